@@ -1,0 +1,32 @@
+# gridgen. `make help` lists the targets and variables; docs/building.md explains them.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all programs help setup demo test unit-test lint format bench clean FORCE
+
+help:
+	@echo 'Targets:   all (default), setup, demo, test, bench, lint, format, clean'
+	@echo 'Variables: CC CFLAGS CPPFLAGS LDFLAGS, NVCC (empty: CPU only), CUDA_ARCH, BUILD, PYTHON'
+
+setup:
+	@scripts/setup.sh
+
+clean:
+	rm -rf $(BUILD)
+
+AFTER_SETUP := $(filter-out setup clean help,$(MAKECMDGOALS))
+ifneq ($(filter setup clean,$(MAKECMDGOALS)),)
+# Setup changes which compilers and libraries there are, and clean which files. So the other goals
+# wait for them, in a make that looks afresh.
+.PHONY: after-setup
+$(AFTER_SETUP): after-setup ; @:
+after-setup: $(filter setup clean,$(MAKECMDGOALS))
+	@$(MAKE) --no-print-directory $(AFTER_SETUP)
+else
+include scripts/toolchain.mk
+include scripts/rules.mk
+endif

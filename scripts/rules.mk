@@ -1,0 +1,104 @@
+# What is built from what, and the commands that check it.
+
+PROGRAM := $(BUILD)/gridgen
+LIBRARY := $(BUILD)/libgridgen.a
+
+object = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
+
+ALL_SOURCES := $(sort $(wildcard src/*/*.c src/*/*/*.c))
+CLI_SOURCES := $(filter src/cli/%,$(ALL_SOURCES))
+LIBRARY_OBJECTS := $(call object,$(filter-out $(CLI_SOURCES),$(ALL_SOURCES)))
+
+UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
+UNIT_SUPPORT := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(UNIT_SOURCES))
+BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
+
+# Without nvcc, kernels/absent.c answers every CUDA call with "not compiled in".
+KERNEL_SOURCES := $(wildcard kernels/*.cu)
+ifneq ($(NVCC),)
+KERNEL_OBJECTS := $(call object,$(KERNEL_SOURCES))
+DEVICE_OBJECTS := $(KERNEL_OBJECTS) $(BUILD)/kernels/device-link.o
+else
+DEVICE_OBJECTS := $(call object,$(wildcard kernels/*.c))
+endif
+
+COMPILE := $(CC) $(GG_CPPFLAGS) $(CPPFLAGS) $(GG_CFLAGS) $(CFLAGS)
+COMPILE_CUDA := $(NVCC) $(GG_NVCCFLAGS) $(NVCCFLAGS)
+LINK = $(CC) $(GG_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) $(GG_LIBS) $(LDLIBS)
+LINKED := $(LIBRARY) $(DEVICE_OBJECTS) $(BUILD)/link.flags
+
+all: $(PROGRAM)
+programs: $(PROGRAM) $(UNIT_TESTS) $(BENCHMARKS)
+
+$(PROGRAM): $(call object,$(CLI_SOURCES)) $(LINKED)
+	$(LINK)
+	$(if $(NVCC),,@echo 'Built for the CPU only, without nvcc. To use a GPU, see docs/building.md.')
+
+$(UNIT_TESTS): %: %.o $(call object,$(UNIT_SUPPORT)) $(LINKED)
+	$(LINK) -lcmocka
+
+$(BENCHMARKS): %: %.o $(LINKED)
+	$(LINK)
+
+$(LIBRARY): $(LIBRARY_OBJECTS) $(BUILD)/link.flags
+	@rm -f $@
+	$(AR) rcs $@ $(LIBRARY_OBJECTS)
+
+$(BUILD)/%.o: %.c $(BUILD)/c.flags
+	@mkdir -p $(@D)
+	$(COMPILE) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/src/field/cpu_tile.o: FILE_CFLAGS := -ffp-contract=fast
+
+$(BUILD)/%.o: %.cu $(BUILD)/cuda.flags
+	@mkdir -p $(@D)
+	$(COMPILE_CUDA) -rdc=true -MMD -MP -c -o $@ $<
+
+$(BUILD)/kernels/device-link.o: $(KERNEL_OBJECTS)
+	$(COMPILE_CUDA) -dlink -o $@ $^
+
+# Each .flags file changes only when its command does, and then rebuilds what the command made.
+$(BUILD)/c.flags: export COMMAND := $(COMPILE)
+$(BUILD)/cuda.flags: export COMMAND := $(COMPILE_CUDA)
+$(BUILD)/link.flags: export COMMAND := $(LDFLAGS) $(GG_LIBS) $(LDLIBS) $(LIBRARY_OBJECTS)
+$(BUILD)/%.flags: FORCE
+	@mkdir -p $(@D)
+	@printf '%s\n' "$$COMMAND" | cmp -s - $@ || printf '%s\n' "$$COMMAND" > $@
+
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/tests/*/*.d)
+
+demo: $(PROGRAM)
+	$(PROGRAM) run configs/irmof-1.json --output $(BUILD)/demo/IRMOF-1.h5 \
+	    $$($(PROGRAM) devices | grep -q '^cuda [0-9]' && echo --backend cuda)
+
+unit-test: $(UNIT_TESTS)
+	@failed=0; for test in $^; do echo "== $$test"; $$test || failed=1; done; exit $$failed
+
+test: $(PROGRAM) unit-test
+	GRIDGEN=$(PROGRAM) $(PYTHON) -B -m pytest $(PYTEST_FLAGS)
+
+bench: $(PROGRAM) $(BENCHMARKS)
+	$(PYTHON) -B bench/run.py --build $(BUILD) $(BENCH_FLAGS)
+
+C_FILES := $(ALL_SOURCES) $(wildcard kernels/*.c tests/*/*.c bench/*.c)
+FORMATTED := $(C_FILES) $(KERNEL_SOURCES) \
+             $(wildcard src/*/*.h src/*/*/*.h kernels/*.h kernels/*.cuh tests/*/*.h bench/*.h)
+
+format:
+	clang-format -i $(FORMATTED)
+	ruff format .
+
+# One file a run: clang-tidy 14 misjudges va_list in all files after the first.
+TIDY := $(addprefix tidy/,$(C_FILES))
+.PHONY: $(TIDY)
+$(TIDY): tidy/%:
+	@clang-tidy --quiet $* -- $(GG_CPPFLAGS) $(CPPFLAGS) $(GG_CFLAGS) -fno-caret-diagnostics
+
+lint: $(TIDY)
+	clang-format --dry-run --Werror $(FORMATTED)
+	ruff check .
+	ruff format --check .
+	mypy
+	shellcheck .ci/run $(wildcard scripts/*.sh tests/*/*.sh configs/*.sh)
+	mandoc -T lint -W warning $(wildcard man/*)

@@ -1,0 +1,40 @@
+# Finds the libraries and the CUDA compiler, and sets the flags that every build needs.
+# The user's CFLAGS, CPPFLAGS and LDFLAGS come on top of these.
+
+PYTHON ?= $(shell scripts/find-python.sh)
+
+HDF5_CPPFLAGS ?= $(patsubst -I%,-isystem %,$(shell pkg-config --cflags hdf5 2>/dev/null))
+HDF5_LIBS ?= $(shell pkg-config --libs-only-L hdf5 2>/dev/null) -lhdf5_hl -lhdf5
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+            -Wformat=2 -Wundef $(if $(WERROR),-Werror)
+
+# Only the vector loops may fuse a multiply and an add; no code reads errno after a maths call.
+GG_CPPFLAGS := -D_GNU_SOURCE -Isrc -I. $(HDF5_CPPFLAGS)
+GG_CFLAGS := -std=c11 -fopenmp -pthread -fno-math-errno -fno-trapping-math $(WARNINGS)
+GG_LIBS := $(HDF5_LIBS) -lcjson -lsymspg -lm
+
+ifeq ($(origin NVCC),undefined)
+NVCC := $(shell scripts/find-nvcc.sh)
+endif
+
+ifneq ($(NVCC),)
+# Machine code for each of these that nvcc knows, and PTX of the last for newer cards.
+CUDA_ARCH ?= $(filter $(patsubst sm_%,%,$(shell $(NVCC) --list-gpu-code)),70 75 80 86 90 100 120)
+ARCHES := $(shell printf '%s\n' $(subst sm_,,$(CUDA_ARCH)) | tr ',;' '\n\n' | tr -d . | sort -n)
+GENCODE := $(foreach arch,$(ARCHES),-gencode arch=compute_$(arch),code=sm_$(arch)) \
+           -gencode arch=compute_$(lastword $(ARCHES)),code=compute_$(lastword $(ARCHES))
+
+# Without exceptions and guarded statics, the program does not need the C++ library.
+NVCCFLAGS ?= -O3 -lineinfo
+GG_NVCCFLAGS := -std=c++17 -I. $(GENCODE) -Wno-deprecated-gpu-targets \
+                -Xcompiler -fno-exceptions,-fno-threadsafe-statics,-Wall,-Wextra \
+                $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror)
+
+# By full path: the folder around it may hold other copies of the system's libraries.
+CUDA_HOME_FOUND := $(dir $(realpath $(shell command -v $(NVCC))))..
+CUDA_TOP := $(shell $(NVCC) --dryrun -c -x cu /dev/null 2>&1 | sed -n 's/^\#\$$ TOP=//p')
+CUDART := $(firstword $(wildcard $(foreach top,$(CUDA_TOP) $(CUDA_HOME_FOUND), \
+              $(top)/lib64/libcudart_static.a $(top)/lib/libcudart_static.a)) -lcudart_static)
+GG_LIBS += $(CUDART) -ldl -lrt
+endif

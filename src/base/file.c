@@ -1,0 +1,78 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/array.h"
+
+static gg_status cannot_read(gg_error *err)
+{
+    if (errno == EIO || errno == ENOMEM || errno == EMFILE || errno == ENFILE)
+        return gg_failed(err, "cannot read it: %s", strerror(errno));
+    return gg_bad_input(err, "cannot read it: %s; check the path", strerror(errno));
+}
+
+static gg_status too_large(size_t limit, gg_error *err)
+{
+    return gg_bad_input(err, "the file is larger than the limit of %zu MiB", limit >> 20);
+}
+
+/* Leaves room for a final NUL. The caller frees `*bytes`, after a failure too. */
+static gg_status read_all(int descriptor, size_t limit, char **bytes, size_t *size, gg_error *err)
+{
+    struct stat info;
+    if (fstat(descriptor, &info) != 0)
+        return cannot_read(err);
+    if ((size_t)info.st_size > limit)
+        return too_large(limit, err);
+
+    size_t capacity = (size_t)info.st_size + 4096;
+    *bytes = malloc(capacity);
+    while (*bytes && gg_array_reserve(*bytes, capacity, *size + 2)) {
+        ssize_t got = read(descriptor, *bytes + *size, capacity - *size - 1);
+        if (got == 0)
+            return GG_OK;
+        if (got < 0)
+            return cannot_read(err);
+        *size += (size_t)got;
+        if (*size > limit)
+            return too_large(limit, err);
+    }
+    return gg_out_of_memory(err);
+}
+
+static gg_status make_text(char *bytes, size_t size, gg_error *err)
+{
+    if (memchr(bytes, '\0', size))
+        return gg_bad_input(err, "it holds NUL bytes, so it is compressed, binary or UTF-16; "
+                                 "unpack it, or save it as UTF-8 text");
+    bytes[size] = '\0';
+    if (strncmp(bytes, "\xEF\xBB\xBF", 3) == 0)
+        memmove(bytes, bytes + 3, size - 2);
+    if (bytes[strspn(bytes, " \t\r\n")] == '\0')
+        return gg_bad_input(err, "the file is empty");
+    return GG_OK;
+}
+
+gg_status gg_file_read_text(const char *path, size_t limit, char **text, gg_error *err)
+{
+    *text = NULL;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return cannot_read(err);
+
+    size_t size = 0;
+    gg_status status = read_all(descriptor, limit, text, &size, err);
+    close(descriptor);
+    if (status == GG_OK)
+        status = make_text(*text, size, err);
+    if (status != GG_OK) {
+        free(*text);
+        *text = NULL;
+    }
+    return status;
+}

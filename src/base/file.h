@@ -1,0 +1,14 @@
+/* Reading a text file whole. */
+#ifndef GG_BASE_FILE_H
+#define GG_BASE_FILE_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* Reads a file or pipe of at most `limit` bytes into a string that the caller frees, without its
+ * byte-order mark. An empty file and one that holds NUL bytes are bad input.
+ * The message does not name the file. */
+gg_status gg_file_read_text(const char *path, size_t limit, char **text, gg_error *err);
+
+#endif

@@ -1,0 +1,177 @@
+#include "base/json.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "base/text.h"
+
+/* What stands before a syntax error. */
+typedef struct {
+    size_t line, column; /* from 1; the column counts characters */
+    int depth;
+    bool in_string;
+    const char *last_token; /* the last character outside blanks and strings, or NULL */
+} place;
+
+static place place_of(const char *text, const char *stop)
+{
+    place at = {.line = 1, .column = 1};
+    bool escaped = false;
+    for (const char *c = text; c < stop; c++) {
+        if (*c == '\n' || (*c == '\r' && c[1] != '\n')) {
+            at.line++;
+            at.column = 1;
+        } else if (((unsigned char)*c & 0xC0) != 0x80) {
+            at.column++;
+        }
+        if (at.in_string) {
+            at.in_string = escaped || *c != '"';
+            escaped = !escaped && *c == '\\';
+        } else if (!isspace((unsigned char)*c)) {
+            at.in_string = *c == '"';
+            at.depth += (*c == '[' || *c == '{') - (*c == ']' || *c == '}');
+            at.last_token = c;
+        }
+    }
+    return at;
+}
+
+/* cJSON stops one character late when a key does not start with a quote. */
+static const char *first_wrong_character(const char *text, const char *stop)
+{
+    if (stop == text)
+        return stop;
+    place before = place_of(text, stop - 1);
+    bool after_separator = before.last_token && strchr("{,", *before.last_token);
+    bool starts_value = strchr("\"[{ \t\r\n", stop[-1]) != NULL;
+    if (before.in_string || !after_separator || starts_value)
+        return stop;
+    /* In an array, a one-digit number stands in the same place and is no error. */
+    bool is_list_item = isdigit((unsigned char)stop[-1]) && stop - text >= 3 &&
+                        !(stop[-2] == ',' && isdigit((unsigned char)stop[-3]));
+    return is_list_item ? stop : stop - 1;
+}
+
+static const char *likely_cause(const char *stop, const place *at)
+{
+    char previous = at->last_token ? *at->last_token : '\0';
+    if (at->in_string)
+        return *stop == '\\' ? "a lone backslash; write \\\\ or / in paths"
+                             : "a quote is never closed";
+    if (*stop == '\0')
+        return "the text ends early; it is cut short, or a bracket is missing";
+    if (*stop == '/' || *stop == '#')
+        return "a comment, which JSON does not allow; remove it";
+    if (*stop == '\'')
+        return "single quotes; JSON needs double quotes";
+    if (strncmp(stop, "\xE2\x80", 2) == 0 || strncmp(stop, "\xC2\xA0", 2) == 0)
+        return "a typographic quote, dash or space; retype it as a plain one";
+    if (at->depth >= CJSON_NESTING_LIMIT)
+        return "brackets are nested too deeply";
+    if (at->depth == 0)
+        return previous ? "text after the end of the JSON; remove it"
+                        : "this is not JSON, which starts with {";
+    if (previous == ',' && (*stop == '}' || *stop == ']'))
+        return "a trailing comma; remove it";
+    if (previous == ',' && isdigit((unsigned char)*stop) &&
+        isdigit((unsigned char)at->last_token[-1]))
+        return "a decimal comma; write 0.5, not 0,5";
+    if (*stop == '.' || *stop == '+')
+        return "a number must start with a digit or a minus sign, as in 0.5";
+    if (!strchr("{[,:", previous))
+        return "a comma, colon or bracket is missing here";
+    if (isalpha((unsigned char)*stop))
+        return "a word without double quotes; only true, false and null, in lower case, need none";
+    return "a value is missing here";
+}
+
+gg_status gg_json_parse(const char *text, cJSON **document, gg_error *err)
+{
+    const char *stop = text;
+    errno = 0;
+    *document = cJSON_ParseWithLengthOpts(text, strlen(text) + 1, &stop, true);
+    if (*document)
+        return GG_OK;
+    if (errno == ENOMEM)
+        return gg_out_of_memory(err);
+    stop = first_wrong_character(text, stop);
+    place at = place_of(text, stop);
+    return gg_bad_input(err, "line %zu, column %zu: %s", at.line, at.column,
+                        likely_cause(stop, &at));
+}
+
+gg_status gg_json_read(const char *path, cJSON **document, gg_error *err)
+{
+    char *text;
+    *document = NULL;
+    GG_TRY(gg_file_read_text(path, GG_MAX_JSON_BYTES, &text, err));
+    gg_status status = gg_json_parse(text, document, err);
+    free(text);
+    return status;
+}
+
+gg_status gg_json_number(const cJSON *item, double *value, gg_error *err)
+{
+    const char *text = cJSON_GetStringValue(item);
+    if (text && gg_text_to_number(text, value))
+        return GG_OK;
+    if (text)
+        return gg_bad_input(err, "\"%.40s\" is not a number%s", text,
+                            strchr(text, ',') ? "; write a decimal point, not a comma" : "");
+    *value = cJSON_GetNumberValue(item);
+    return isfinite(*value) ? GG_OK : gg_bad_input(err, "must be a finite number");
+}
+
+gg_status gg_json_numbers(const cJSON *item, int count, double *values, gg_error *err)
+{
+    if (!cJSON_IsArray(item))
+        return gg_bad_input(err, "must be a list of %d numbers", count);
+    int size = cJSON_GetArraySize(item);
+    if (size != count)
+        return gg_bad_input(err, "needs %d numbers, not %d%s", count, size,
+                            size > count ? "; a decimal comma splits a number in two" : "");
+    const cJSON *element = item->child;
+    for (int i = 0; i < count; i++, element = element->next)
+        GG_TRY(gg_json_number(element, &values[i], err));
+    return GG_OK;
+}
+
+gg_status gg_json_check_not_repeated(const cJSON *member, gg_error *err)
+{
+    for (const cJSON *later = member->next; later; later = later->next)
+        if (strcasecmp(later->string, member->string) == 0)
+            return gg_bad_input(err, "the key \"%.40s\" is repeated; keep one", member->string);
+    return GG_OK;
+}
+
+cJSON *gg_json_add(cJSON *parent, const char *key, cJSON *item)
+{
+    if (key ? cJSON_AddItemToObject(parent, key, item) : cJSON_AddItemToArray(parent, item))
+        return item;
+    cJSON_Delete(item);
+    return NULL;
+}
+
+cJSON *gg_json_exact(double value)
+{
+    char text[GG_NUMBER_TEXT_SIZE];
+    return isfinite(value) ? cJSON_CreateRaw(gg_text_from_number(value, text)) : cJSON_CreateNull();
+}
+
+cJSON *gg_json_exact_array(const double *values, size_t count)
+{
+    cJSON *array = cJSON_CreateArray();
+    for (size_t i = 0; array && i < count; i++) {
+        if (!gg_json_add(array, NULL, gg_json_exact(values[i]))) {
+            cJSON_Delete(array);
+            return NULL;
+        }
+    }
+    return array;
+}

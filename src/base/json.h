@@ -1,0 +1,35 @@
+/* JSON as people type it, on top of cJSON.
+ *
+ * cJSON_GetObjectItem already matches keys in any letter case. Messages here name neither the file
+ * nor the key: the caller adds both with gg_error_prefix. */
+#ifndef GG_BASE_JSON_H
+#define GG_BASE_JSON_H
+
+#include <cjson/cJSON.h>
+#include <stdbool.h>
+
+#include "base/error.h"
+
+/* The caller deletes `*document`. A syntax error gives line, column and likely cause. */
+gg_status gg_json_parse(const char *text, cJSON **document, gg_error *err);
+gg_status gg_json_read(const char *path, cJSON **document, gg_error *err);
+
+/* A finite number, in quotes or not. `item` may be NULL. */
+gg_status gg_json_number(const cJSON *item, double *value, gg_error *err);
+
+/* An array of exactly `count` such numbers. */
+gg_status gg_json_numbers(const cJSON *item, int count, double *values, gg_error *err);
+
+/* Refuses an object in which the key of `member` comes again later. */
+gg_status gg_json_check_not_repeated(const cJSON *member, gg_error *err);
+
+/* Adds `item` to an object, or to an array when `key` is NULL. Takes `item`, which may be NULL,
+ * also on failure. Returns it, or NULL without memory. */
+cJSON *gg_json_add(cJSON *parent, const char *key, cJSON *item);
+
+/* Items that print without losing bits, unlike cJSON's numbers. NaN prints as null.
+ * NULL without memory. */
+cJSON *gg_json_exact(double value);
+cJSON *gg_json_exact_array(const double *values, size_t count);
+
+#endif

@@ -1,0 +1,25 @@
+/* File names. Functions that return `char *` give a new string, or NULL without memory. */
+#ifndef GG_BASE_PATH_H
+#define GG_BASE_PATH_H
+
+#include <stdbool.h>
+
+/* "dir/a.b.cif" gives "a.b.cif". */
+const char *gg_path_name(const char *path);
+
+/* "dir/a.b.cif" gives ".cif"; a name without one gives its empty end. */
+const char *gg_path_extension(const char *path);
+
+/* "dir/a.b.cif" gives "a.b". */
+char *gg_path_stem(const char *path);
+
+/* `path` with `extension`, dot included, in place of its own. */
+char *gg_path_with_extension(const char *path, const char *extension);
+
+/* `path` as seen from the folder that holds `file`. */
+char *gg_path_beside(const char *file, const char *path);
+
+/* True if both exist and are one file, whatever links lead to it. */
+bool gg_path_same_file(const char *a, const char *b);
+
+#endif

@@ -1,0 +1,20 @@
+/* The periodic table. Number 0 is X, an atom with a size but no element. */
+#ifndef GG_CRYSTAL_ELEMENTS_H
+#define GG_CRYSTAL_ELEMENTS_H
+
+enum { GG_ELEMENT_COUNT = 119 };
+
+typedef struct {
+    char symbol[3];
+    double mass;        /* g/mol */
+    double ccdc_radius; /* Å; 0 where the set has none */
+    double uff_radius;  /* Å; 0 where the set has none */
+} gg_element;
+
+/* Indexed by atomic number. */
+extern const gg_element gg_elements[GG_ELEMENT_COUNT];
+
+/* The atomic number of a symbol in any letter case, or -1. D is hydrogen. */
+int gg_element_number(const char *symbol);
+
+#endif

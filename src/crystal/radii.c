@@ -1,0 +1,46 @@
+#include "crystal/radii.h"
+
+#include <math.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+gg_radii gg_radii_none(void)
+{
+    gg_radii radii;
+    for (int number = 0; number < GG_ELEMENT_COUNT; number++)
+        radii.of[number] = NAN;
+    return radii;
+}
+
+bool gg_radii_from_set(const char *name, gg_radii *radii)
+{
+    enum { CCDC, UFF, ZERO };
+    int set = gg_text_find(name, (const char *const[]){"ccdc", "uff", "zero", NULL});
+    if (set < 0)
+        return false;
+    for (int number = 0; number < GG_ELEMENT_COUNT; number++) {
+        const gg_element *element = &gg_elements[number];
+        double listed = set == CCDC ? element->ccdc_radius : element->uff_radius;
+        radii->of[number] = set == ZERO ? 0 : listed > 0 ? listed : NAN;
+    }
+    return true;
+}
+
+gg_status gg_radius_check(double radius, gg_error *err)
+{
+    if (radius >= 0 && radius <= GG_MAX_RADIUS)
+        return GG_OK;
+    return gg_bad_input(err, "a radius must lie between 0 and the limit of %g Å, not %g",
+                        GG_MAX_RADIUS, radius);
+}
+
+gg_status gg_radii_assign(gg_radii *radii, const char *symbol, double radius, gg_error *err)
+{
+    int number = gg_element_number(symbol);
+    if (number < 0)
+        return gg_bad_input(err, "\"%.40s\" is not an element; use a symbol such as Zn", symbol);
+    GG_TRY(gg_radius_check(radius, err));
+    radii->of[number] = radius;
+    return GG_OK;
+}

@@ -1,0 +1,26 @@
+/* Which radius each element gets. */
+#ifndef GG_CRYSTAL_RADII_H
+#define GG_CRYSTAL_RADII_H
+
+#include <stdbool.h>
+
+#include "base/error.h"
+#include "crystal/elements.h"
+
+typedef struct {
+    double of[GG_ELEMENT_COUNT]; /* Å, by atomic number; NaN where there is none */
+} gg_radii;
+
+/* A table in which no element has a radius. */
+gg_radii gg_radii_none(void);
+
+/* Fills `radii` from "ccdc", "uff" or "zero", in any letter case. False for another name. */
+bool gg_radii_from_set(const char *name, gg_radii *radii);
+
+/* Gives the element `symbol` its radius, after checking both. */
+gg_status gg_radii_assign(gg_radii *radii, const char *symbol, double radius, gg_error *err);
+
+/* Refuses a radius that is negative or over the limit. */
+gg_status gg_radius_check(double radius, gg_error *err);
+
+#endif

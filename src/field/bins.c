@@ -1,0 +1,99 @@
+#include "field/bins.h"
+
+#include <stdlib.h>
+
+static const double ATOMS_PER_BIN = 2;
+
+/* The Voronoi cell lies within |x . b| <= |b|² / 2 for each basis vector b, which bounds its
+ * fractional coordinates. In a Minkowski-reduced basis they are also under 3/2 (Nguyen and Stehlé,
+ * ACM Transactions on Algorithms 5, 2009). */
+static void measure_cell(gg_lattice *lattice)
+{
+    gg_matrix reciprocal = gg_matrix_transpose(&lattice->inverse);
+    for (int i = 0; i < 3; i++) {
+        double extent = 0;
+        for (int k = 0; k < 3; k++)
+            extent += fabs(gg_dot(reciprocal.row[i], reciprocal.row[k])) *
+                      gg_dot(lattice->cell.row[k], lattice->cell.row[k]) / 2;
+        lattice->voronoi_extent[i] = fmin(extent, 1.5);
+        lattice->inverse_height[i] = gg_length(reciprocal.row[i]);
+    }
+}
+
+/* Bins are as near to cubes as the cell allows. The shortest axis comes first, so that what a thin
+ * cell cannot take goes to the longer ones. */
+static void choose_bins(gg_lattice *lattice)
+{
+    double wanted = lattice->atom_count / ATOMS_PER_BIN;
+    double span =
+        1 / (lattice->inverse_height[0] * lattice->inverse_height[1] * lattice->inverse_height[2]);
+    for (int k = 0; k < 3; k++) {
+        double height = 1 / lattice->inverse_height[k];
+        double width = pow(span / wanted, 1.0 / (3 - k));
+        lattice->bins[k] = (int32_t)fmax(1, rint(height / width));
+        wanted /= lattice->bins[k];
+        span /= height;
+    }
+}
+
+/* The atom's bin, and its position wrapped into the reduced cell. */
+static size_t place(const gg_lattice *lattice, const gg_matrix *to_reduced, const gg_atom *atom,
+                    double position[3])
+{
+    double frac[3];
+    size_t number = 0;
+    gg_transform(atom->frac, to_reduced, frac);
+    for (int k = 0; k < 3; k++) {
+        frac[k] = gg_wrap(frac[k]);
+        number = number * (size_t)lattice->bins[k] + (size_t)(frac[k] * lattice->bins[k]);
+    }
+    gg_transform(frac, &lattice->cell, position);
+    return number;
+}
+
+static void sort_atoms(const gg_framework *framework, const gg_matrix *cell, gg_bins *bins)
+{
+    gg_matrix to_reduced = gg_matrix_product(cell, &bins->lattice.inverse);
+    double position[3];
+    for (size_t i = 0; i < framework->atom_count; i++)
+        bins->start[place(&bins->lattice, &to_reduced, &framework->atoms[i], position)]++;
+    for (size_t number = 0; number < gg_bins_count(bins); number++)
+        bins->start[number + 1] += bins->start[number];
+
+    /* Each start is now its bin's end, and moves down as the bin fills from the back. */
+    for (size_t i = framework->atom_count; i-- > 0;) {
+        const gg_atom *atom = &framework->atoms[i];
+        size_t number = place(&bins->lattice, &to_reduced, atom, position);
+        bins->atoms[--bins->start[number]] = (gg_binned_atom){
+            {position[0], position[1], position[2]}, (float)atom->radius, (int32_t)i};
+    }
+}
+
+gg_status gg_bins_build(const gg_framework *framework, const gg_matrix *cell, gg_bins *bins,
+                        gg_error *err)
+{
+    *bins = (gg_bins){0};
+    gg_lattice *lattice = &bins->lattice;
+    lattice->cell = gg_cell_reduce(cell);
+    lattice->inverse = gg_matrix_inverse(&lattice->cell);
+    lattice->atom_count = (int32_t)framework->atom_count;
+    lattice->first_reach = (float)(1.25 * cbrt(gg_cell_volume(cell) / lattice->atom_count));
+    for (size_t i = 0; i < framework->atom_count; i++)
+        lattice->largest_radius = fmaxf(lattice->largest_radius, (float)framework->atoms[i].radius);
+    measure_cell(lattice);
+    choose_bins(lattice);
+
+    bins->start = calloc(gg_bins_count(bins) + 1, sizeof *bins->start);
+    bins->atoms = calloc((size_t)lattice->atom_count, sizeof *bins->atoms);
+    if (!bins->start || !bins->atoms)
+        return gg_out_of_memory(err);
+    sort_atoms(framework, cell, bins);
+    return GG_OK;
+}
+
+void gg_bins_free(gg_bins *bins)
+{
+    free(bins->start);
+    free(bins->atoms);
+    *bins = (gg_bins){0};
+}

@@ -1,0 +1,34 @@
+/* A framework's atoms, sorted into bins of its reduced cell. kernels/search.h searches them. */
+#ifndef GG_FIELD_BINS_H
+#define GG_FIELD_BINS_H
+
+#include "base/error.h"
+#include "crystal/framework.h"
+#include "kernels/search.h"
+
+typedef struct {
+    gg_lattice lattice;
+    int32_t *start;        /* owned; one per bin, and one more */
+    gg_binned_atom *atoms; /* owned */
+} gg_bins;
+
+/* `cell` is the framework's own or a rotated copy; positions and the reduced cell are in its frame.
+ * The caller frees `bins`, after a failure too. */
+gg_status gg_bins_build(const gg_framework *framework, const gg_matrix *cell, gg_bins *bins,
+                        gg_error *err);
+
+/* Safe on a zeroed struct. */
+void gg_bins_free(gg_bins *bins);
+
+static inline size_t gg_bins_count(const gg_bins *bins)
+{
+    const int32_t *along = bins->lattice.bins;
+    return (size_t)along[0] * (size_t)along[1] * (size_t)along[2];
+}
+
+static inline gg_bin_table gg_bins_table(const gg_bins *bins)
+{
+    return (gg_bin_table){bins->start, bins->atoms};
+}
+
+#endif

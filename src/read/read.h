@@ -1,0 +1,32 @@
+/* Structure files in, frameworks out. Safe to call from several threads at once. */
+#ifndef GG_READ_READ_H
+#define GG_READ_READ_H
+
+#include "base/error.h"
+#include "base/json.h"
+#include "crystal/framework.h"
+#include "crystal/radii.h"
+
+/* The strings are borrowed, and NULL when not given. */
+typedef struct {
+    const gg_radii *radii;
+    const char *format;      /* in place of what the file's name says */
+    const char *block;       /* name or number, from 1, of one structure among several */
+    const char *space_group; /* in place of the file's own name for it */
+    double min_occupancy;
+} gg_read_options;
+
+/* True if the file would be read as JSON, and so may be a config. */
+bool gg_read_is_json(const char *path, const gg_read_options *options);
+
+/* Fills a zeroed `framework`, which the caller frees, after a failure too.
+ * The message starts with `path`. */
+gg_status gg_read_framework(const char *path, const gg_read_options *options,
+                            gg_framework *framework, gg_warnings *warnings, gg_error *err);
+
+/* The same for JSON that has been parsed from `path`: the whole file, or an object in a config. */
+gg_status gg_read_framework_json(const cJSON *object, const char *path,
+                                 const gg_read_options *options, gg_framework *framework,
+                                 gg_warnings *warnings, gg_error *err);
+
+#endif

@@ -1,0 +1,24 @@
+import pytest
+from program import report
+
+
+@pytest.fixture(autouse=True)
+def scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    yield
+    for grid in tmp_path.rglob("*.h5"):
+        if grid.is_file():
+            grid.unlink()
+
+
+@pytest.fixture(scope="session")
+def devices():
+    return report("devices")
+
+
+@pytest.fixture(params=["cpu", "cuda"])
+def backend(request, devices):
+    """The flags for each backend in turn."""
+    if request.param == "cuda" and not devices["cuda"]["devices"]:
+        pytest.skip("no GPU")
+    return ["--backend", request.param]
