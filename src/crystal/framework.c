@@ -10,6 +10,8 @@ void gg_framework_free(gg_framework *framework)
 {
     free(framework->name);
     free(framework->atoms);
+    free(framework->source);
+    free(framework->labels);
     *framework = (gg_framework){0};
 }
 

@@ -2,6 +2,7 @@
 #ifndef GG_CRYSTAL_FRAMEWORK_H
 #define GG_CRYSTAL_FRAMEWORK_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -9,17 +10,33 @@
 #include "crystal/elements.h"
 
 typedef struct {
-    double frac[3];   /* each in [0, 1) */
-    double radius;    /* Å */
-    double occupancy; /* weights the mass, never the size */
-    int32_t number;   /* atomic number; 0 for X */
+    double frac[3];      /* each in [0, 1) */
+    double radius;       /* Å */
+    double occupancy;    /* weights the mass, never the size */
+    int32_t number;      /* atomic number; 0 for X */
+    uint32_t label;      /* where its label starts in the framework's `labels`; 0 for none */
+    bool has_own_radius; /* from the file, not from a table */
 } gg_atom;
+
+/* What reading did to the file's list of sites. */
+typedef struct {
+    char symmetry[128]; /* where the operators came from, in words */
+    size_t operator_count;
+    size_t site_count;  /* as listed, the dropped ones included */
+    size_t dropped;     /* sites: dummies, without coordinates, or under the least occupancy */
+    size_t merged;      /* atoms that fell on another, exact symmetry copies aside */
+    size_t partial;     /* atoms with an occupancy under 1 */
+    size_t overlapping; /* atoms under 0.5 Å from another */
+} gg_provenance;
 
 typedef struct {
     char *name;     /* owned; UTF-8 */
     gg_matrix cell; /* has passed gg_cell_check */
     gg_atom *atoms; /* owned; at least one */
     size_t atom_count;
+    char *source; /* owned; the citation, or NULL */
+    char *labels; /* owned; strings end to end, in the file's bytes; NULL without any */
+    gg_provenance provenance;
 } gg_framework;
 
 /* Safe on a zeroed struct. */

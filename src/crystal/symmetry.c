@@ -1,0 +1,153 @@
+#include "crystal/symmetry.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "crystal/cell.h"
+
+const gg_operator gg_identity = {.rotation = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+
+static const char *skip_blanks(const char *text)
+{
+    return text + strspn(text, " \t\r\n'\"");
+}
+
+/* `unit` is the value of the last digit written. */
+static double restore_fraction(double value, double unit)
+{
+    double parts = unit < 0.005 ? 12 : 3;
+    double fraction = rint(value * parts) / parts;
+    return unit < 0.05 && fabs(value - fraction) < 0.9 * unit ? fraction : value;
+}
+
+/* Reads 2, 0.25 or .5. Returns what follows, or NULL if there is no digit. */
+static const char *read_decimal(const char *text, double *value)
+{
+    double digits = 0, scale = 1;
+    int count = 0;
+    for (; isdigit((unsigned char)*text); text++, count++)
+        digits = 10 * digits + (*text - '0');
+    if (*text == '.') {
+        for (text++; isdigit((unsigned char)*text); text++, count++) {
+            digits = 10 * digits + (*text - '0');
+            scale *= 10;
+        }
+    }
+    *value = restore_fraction(digits / scale, 1 / scale);
+    return count > 0 ? skip_blanks(text) : NULL;
+}
+
+/* Adds one term, such as "-x", "+1/2" or "2*y", to a row. Returns what follows, or NULL. */
+static const char *read_term(const char *text, int rotation[3], double *translation)
+{
+    double sign = 1, value = 1, denominator = 1;
+    for (; *text == '+' || *text == '-'; text = skip_blanks(text + 1))
+        sign = *text == '-' ? -sign : sign;
+    if (!isalpha((unsigned char)*text)) {
+        text = read_decimal(text, &value);
+        if (text && *text == '/')
+            text = read_decimal(skip_blanks(text + 1), &denominator);
+        if (!text || !(value < 1000 * denominator))
+            return NULL;
+        if (*text == '*')
+            text = skip_blanks(text + 1);
+    }
+    value *= sign / denominator;
+    int axis = tolower((unsigned char)*text) - 'x';
+    if (axis < 0 || axis > 2) {
+        *translation += value;
+        return text;
+    }
+    rotation[axis] += (int)value;
+    return value == rint(value) && abs(rotation[axis]) < 1000 ? skip_blanks(text + 1) : NULL;
+}
+
+static bool read_triplet(const char *text, gg_operator *op)
+{
+    for (int i = 0; i < 3; i++) {
+        text = skip_blanks(text);
+        do
+            text = read_term(text, op->rotation[i], &op->translation[i]);
+        while (text && (*text == '+' || *text == '-'));
+        if (!text || (i < 2 && *text++ != ','))
+            return false;
+    }
+    return *text == '\0';
+}
+
+/* The same map for row vectors. */
+static gg_matrix row_matrix(const gg_operator *op)
+{
+    gg_matrix matrix;
+    for (int i = 0; i < 3; i++)
+        for (int k = 0; k < 3; k++)
+            matrix.row[i][k] = op->rotation[k][i];
+    return matrix;
+}
+
+gg_status gg_operator_parse(const char *text, gg_operator *op, gg_error *err)
+{
+    *op = (gg_operator){0};
+    if (!read_triplet(text, op))
+        return gg_bad_input(
+            err, "\"%.60s\" is not a symmetry operator; write it like \"-x, y+1/2, -z\"", text);
+    gg_matrix matrix = row_matrix(op);
+    if (fabs(gg_matrix_determinant(&matrix)) != 1)
+        return gg_bad_input(
+            err, "the symmetry operator \"%.60s\" changes the volume; check its x, y and z", text);
+    return GG_OK;
+}
+
+void gg_operator_apply(const gg_operator *op, const double frac[3], double out[3])
+{
+    for (int i = 0; i < 3; i++) {
+        const int *row = op->rotation[i];
+        out[i] = row[0] * frac[0] + row[1] * frac[1] + row[2] * frac[2] + op->translation[i];
+    }
+}
+
+gg_operator gg_operator_product(const gg_operator *second, const gg_operator *first)
+{
+    gg_operator product = {0};
+    gg_operator_apply(second, first->translation, product.translation);
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            for (int k = 0; k < 3; k++)
+                product.rotation[i][j] += second->rotation[i][k] * first->rotation[k][j];
+    return product;
+}
+
+bool gg_operator_equal(const gg_operator *a, const gg_operator *b)
+{
+    if (memcmp(a->rotation, b->rotation, sizeof a->rotation) != 0)
+        return false;
+    for (int k = 0; k < 3; k++) {
+        double shift = a->translation[k] - b->translation[k];
+        if (fabs(shift - rint(shift)) > 1e-3)
+            return false;
+    }
+    return true;
+}
+
+static bool fits_cell(const gg_operator *op, const gg_matrix *cell)
+{
+    gg_matrix matrix = row_matrix(op);
+    gg_matrix image = gg_matrix_product(&matrix, cell);
+    for (int i = 0; i < 3; i++) {
+        for (int k = 0; k <= i; k++) {
+            double change = gg_dot(image.row[i], image.row[k]) - gg_dot(cell->row[i], cell->row[k]);
+            if (fabs(change) > 0.05 * gg_length(cell->row[i]) * gg_length(cell->row[k]))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool gg_operators_fit_cell(const gg_operator *ops, size_t count, const gg_matrix *cell)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!fits_cell(&ops[i], cell))
+            return false;
+    return true;
+}

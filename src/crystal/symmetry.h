@@ -1,0 +1,33 @@
+/* Symmetry operators, which act on fractional coordinates. */
+#ifndef GG_CRYSTAL_SYMMETRY_H
+#define GG_CRYSTAL_SYMMETRY_H
+
+#include <stdbool.h>
+
+#include "base/error.h"
+#include "kernels/vector.h"
+
+/* x' = rotation x + translation, with x as a column. */
+typedef struct {
+    int rotation[3][3];
+    double translation[3];
+} gg_operator;
+
+extern const gg_operator gg_identity;
+
+/* Reads a triplet such as "-y, x-y, z+1/3". A decimal such as 0.333 stands for its fraction. */
+gg_status gg_operator_parse(const char *text, gg_operator *op, gg_error *err);
+
+/* `out` must not be `frac`. */
+void gg_operator_apply(const gg_operator *op, const double frac[3], double out[3]);
+
+/* `second` after `first`. */
+gg_operator gg_operator_product(const gg_operator *second, const gg_operator *first);
+
+/* True if the two differ by no more than a lattice translation. */
+bool gg_operator_equal(const gg_operator *a, const gg_operator *b);
+
+/* True if all of them keep the cell's lengths and angles, to about 2 % and 2 degrees. */
+bool gg_operators_fit_cell(const gg_operator *ops, size_t count, const gg_matrix *cell);
+
+#endif

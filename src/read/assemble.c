@@ -1,0 +1,136 @@
+#include "read/assemble.h"
+
+#include "read/expand.h"
+#include "read/operators.h"
+
+/* Refinements can end somewhat over 1. Anything further out is not an occupancy. */
+static const double MOST_OCCUPANCY = 1.5;
+
+static const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+static void settle_occupancies(gg_listing *listing, gg_warnings *warnings)
+{
+    size_t given = 0, zero = 0, impossible = 0, over_one = 0;
+    for (size_t i = 0; i < listing->site_count; i++) {
+        double occupancy = listing->sites[i].occupancy;
+        given += !isnan(occupancy);
+        zero += occupancy == 0;
+        over_one += occupancy > 1.001;
+        impossible += occupancy < 0 || occupancy > MOST_OCCUPANCY;
+    }
+    bool all_zero = zero > 0 && zero == listing->site_count;
+    if (all_zero)
+        gg_warn(warnings, "every occupancy is 0, so they count as not given and are taken as 1");
+    else if (impossible > 0)
+        gg_warn(warnings,
+                "%zu of %zu occupancies cannot be occupancies (are they charges?), so all are "
+                "taken as 1",
+                impossible, given);
+    else if (over_one > 0)
+        gg_warn(warnings, "took the occupancy of %zu site%s, which is over 1, as 1", over_one,
+                plural(over_one));
+    for (size_t i = 0; i < listing->site_count; i++) {
+        double *occupancy = &listing->sites[i].occupancy;
+        if (all_zero || impossible > 0 || !(*occupancy < 1))
+            *occupancy = 1;
+    }
+}
+
+static gg_status drop_sites(gg_listing *listing, double min_occupancy, gg_provenance *provenance,
+                            gg_warnings *warnings, gg_error *err)
+{
+    size_t listed = listing->site_count, placeholders = listing->placeholder_count, kept = 0;
+    for (size_t i = 0; i < listed; i++)
+        if (listing->sites[i].occupancy >= min_occupancy)
+            listing->sites[kept++] = listing->sites[i];
+    listing->site_count = kept;
+    provenance->site_count = listed + placeholders;
+    provenance->dropped = provenance->site_count - kept;
+
+    if (listed == 0)
+        return gg_bad_input(err, "there are no atoms%s; list at least one",
+                            placeholders > 0 ? ", only dummies and sites without coordinates" : "");
+    if (kept == 0)
+        return gg_bad_input(err, "no atom has an occupancy of %g or more; lower --min-occupancy",
+                            min_occupancy);
+    if (placeholders > 0)
+        gg_warn(warnings, "dropped %zu site%s without coordinates or flagged as dummy",
+                placeholders, plural(placeholders));
+    if (kept < listed)
+        gg_warn(warnings, "dropped %zu site%s with an occupancy below %g", listed - kept,
+                plural(listed - kept), min_occupancy);
+    return GG_OK;
+}
+
+/* Gives every site fractional coordinates and a radius. */
+static gg_status complete_sites(gg_listing *listing, const gg_radii *radii, gg_error *err)
+{
+    gg_matrix inverse = gg_matrix_inverse(&listing->cell);
+    for (size_t i = 0; i < listing->site_count; i++) {
+        gg_site *site = &listing->sites[i];
+        if (site->is_cartesian)
+            gg_transform(site->position, &inverse, site->position);
+        site->is_cartesian = false;
+        if (!site->has_own_radius)
+            site->radius = radii->of[site->number];
+        if (isnan(site->radius)) {
+            const char *symbol = gg_elements[site->number].symbol;
+            gg_error_set(err, "the element %s has no radius; give it one with --radius %s=R",
+                         symbol, symbol);
+            gg_listing_blame(listing, site, err);
+            return GG_BAD_INPUT;
+        }
+    }
+    return GG_OK;
+}
+
+static const char *name_of(const gg_framework *framework, size_t index)
+{
+    const gg_atom *atom = &framework->atoms[index];
+    return atom->label ? framework->labels + atom->label : gg_elements[atom->number].symbol;
+}
+
+static gg_status warn_about_atoms(gg_framework *framework, gg_warnings *warnings, gg_error *err)
+{
+    gg_provenance *counts = &framework->provenance;
+    size_t pair[2] = {0, 0};
+    GG_TRY(gg_count_overlaps(framework, pair, err));
+    for (size_t i = 0; i < framework->atom_count; i++)
+        counts->partial += framework->atoms[i].occupancy < 1;
+
+    if (counts->merged > 0)
+        gg_warn(warnings,
+                "merged %zu duplicate atom%s, closer than %g Å to one of the same element",
+                counts->merged, plural(counts->merged), GG_MERGE_DISTANCE);
+    if (counts->partial > 0)
+        gg_warn(warnings,
+                "kept %zu atom%s with partial occupancy at full size; --min-occupancy X drops "
+                "those below X",
+                counts->partial, plural(counts->partial));
+    if (counts->overlapping > 0)
+        gg_warn(warnings, "%zu atoms overlap, under %g Å apart, such as %.40s and %.40s",
+                counts->overlapping, GG_OVERLAP_DISTANCE, name_of(framework, pair[0]),
+                name_of(framework, pair[1]));
+    return GG_OK;
+}
+
+gg_status gg_assemble(gg_listing *listing, const gg_read_options *options, gg_framework *framework,
+                      gg_warnings *warnings, gg_error *err)
+{
+    gg_provenance *provenance = &framework->provenance;
+    settle_occupancies(listing, warnings);
+    GG_TRY(drop_sites(listing, options->min_occupancy, provenance, warnings, err));
+    GG_TRY(complete_sites(listing, options->radii, err));
+    GG_TRY(gg_settle_operators(listing, options->space_group, provenance, warnings, err));
+    GG_TRY(gg_expand_sites(listing, framework, err));
+
+    framework->cell = listing->cell;
+    framework->name = listing->name;
+    framework->source = listing->source;
+    framework->labels = listing->labels;
+    listing->name = listing->source = listing->labels = NULL;
+    return warn_about_atoms(framework, warnings, err);
+}

@@ -1,0 +1,166 @@
+/* gridgen's own format; see gridgen-framework(5). */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "crystal/radii.h"
+#include "read/formats.h"
+#include "read/members.h"
+
+static const char *const CELL_KEYS[] = {"a", "b", "c", "alpha", "beta", "gamma", "vectors", NULL};
+enum { VECTORS = 6, CELL_KEY_COUNT };
+
+static const char *const ATOM_KEYS[] = {"element",   "frac",  "xyz", "radius",
+                                        "occupancy", "label", NULL};
+enum { ELEMENT, FRAC, XYZ, RADIUS, OCCUPANCY, LABEL, ATOM_KEY_COUNT };
+
+static const char *const TOP_KEYS[] = {"cell",     "atoms",       "name", "source",
+                                       "symmetry", "space_group", NULL};
+enum { CELL, ATOMS, NAME, SOURCE, SYMMETRY, SPACE_GROUP, TOP_KEY_COUNT };
+
+static void warn_of_unknown(const gg_unknown_keys *unknown, const char *where,
+                            const char *const *known, gg_warnings *warnings)
+{
+    for (const char *const *key = unknown->keys; *key; key++)
+        gg_warn(warnings,
+                "ignored the unknown key \"%.40s\" in %s; the nearest known one is \"%s\"", *key,
+                where, gg_text_nearest(*key, known));
+}
+
+static gg_status read_cell(const cJSON *object, gg_matrix *cell, gg_warnings *warnings,
+                           gg_error *err)
+{
+    const cJSON *members[CELL_KEY_COUNT];
+    gg_unknown_keys unknown = {0};
+    GG_TRY(gg_pick_members(object, CELL_KEYS, members, &unknown, err));
+    warn_of_unknown(&unknown, "the cell", CELL_KEYS, warnings);
+    if (!members[VECTORS])
+        return gg_json_cell_parameters(members, cell, err);
+    for (int i = 0; i < VECTORS; i++)
+        if (members[i])
+            return gg_bad_input(err, "has both \"vectors\" and \"%s\"; keep one way to give it",
+                                CELL_KEYS[i]);
+    return gg_at_key(gg_json_cell_vectors(members[VECTORS], cell, err), "vectors", err);
+}
+
+static gg_status read_kind(const cJSON *element, const cJSON *radius, gg_site *site, gg_error *err)
+{
+    if (!element && !radius)
+        return gg_bad_input(err, "needs an \"element\" or a \"radius\"");
+    if (element) {
+        const char *symbol = cJSON_GetStringValue(element);
+        if (!symbol)
+            return gg_bad_input(err, "element: must be a symbol in quotes, such as \"Zn\"");
+        site->number = (int16_t)gg_element_number(symbol);
+        if (site->number < 0)
+            return gg_bad_input(err, "\"%.40s\" is not an element; use a symbol such as Zn",
+                                symbol);
+    }
+    if (radius) {
+        site->has_own_radius = true;
+        GG_TRY(gg_at_key(gg_json_number(radius, &site->radius, err), "radius", err));
+        GG_TRY(gg_radius_check(site->radius, err));
+    }
+    return GG_OK;
+}
+
+static gg_status read_atom(const cJSON *object, uint32_t place, gg_listing *listing,
+                           gg_unknown_keys *unknown, gg_error *err)
+{
+    const cJSON *members[ATOM_KEY_COUNT];
+    GG_TRY(gg_pick_members(object, ATOM_KEYS, members, unknown, err));
+    if (members[FRAC] && members[XYZ])
+        return gg_bad_input(err, "has both \"frac\" and \"xyz\"; keep one");
+    const cJSON *position = members[FRAC] ? members[FRAC] : members[XYZ];
+    if (!position && unknown->latest)
+        return gg_bad_input(err, "has the unknown key \"%.40s\" but needs \"frac\" or \"xyz\"",
+                            unknown->latest);
+    if (!position) {
+        listing->placeholder_count++;
+        return GG_OK;
+    }
+    gg_site site = {.occupancy = NAN, .place = place, .is_cartesian = !members[FRAC]};
+    GG_TRY(gg_at_key(gg_json_numbers(position, 3, site.position, err), position->string, err));
+    GG_TRY(read_kind(members[ELEMENT], members[RADIUS], &site, err));
+    if (members[OCCUPANCY])
+        GG_TRY(
+            gg_at_key(gg_json_number(members[OCCUPANCY], &site.occupancy, err), "occupancy", err));
+    return gg_listing_add_site(listing, &site, cJSON_GetStringValue(members[LABEL]), err);
+}
+
+static gg_status read_atoms(const cJSON *atoms, gg_listing *listing, gg_warnings *warnings,
+                            gg_error *err)
+{
+    if (!cJSON_IsArray(atoms))
+        return gg_bad_input(err, "needs \"atoms\": a list of objects such as "
+                                 "{\"element\": \"C\", \"frac\": [0, 0, 0]}");
+    gg_unknown_keys unknown = {0};
+    uint32_t place = 1;
+    listing->place_name = "atom";
+    for (const cJSON *atom = atoms->child; atom; atom = atom->next, place++) {
+        gg_status status = read_atom(atom, place, listing, &unknown, err);
+        if (status != GG_OK) {
+            gg_error_prefix(err, "atom %u", place);
+            return status;
+        }
+    }
+    warn_of_unknown(&unknown, "atoms", ATOM_KEYS, warnings);
+    return GG_OK;
+}
+
+static gg_status read_operators(const cJSON *list, gg_listing *listing, gg_error *err)
+{
+    const char *advice = "must be a list of operators such as [\"x,y,z\", \"-x,y+1/2,-z\"]; "
+                         "a group's symbol goes under \"space_group\"";
+    if (!cJSON_IsArray(list))
+        return gg_bad_input(err, "%s", advice);
+    for (const cJSON *item = list->child; item; item = item->next) {
+        if (!cJSON_IsString(item))
+            return gg_bad_input(err, "%s", advice);
+        GG_TRY(gg_listing_add_triplet(listing, item->valuestring, err));
+    }
+    return GG_OK;
+}
+
+static gg_status read_group_name(const cJSON *item, gg_group_names *group, gg_error *err)
+{
+    if (cJSON_IsString(item))
+        snprintf(group->symbol, sizeof group->symbol, "%s", item->valuestring);
+    else if (cJSON_IsNumber(item))
+        snprintf(group->symbol, sizeof group->symbol, "%g", item->valuedouble);
+    else
+        return gg_bad_input(err, "must be a symbol such as \"F m -3 m\", or a number");
+    return GG_OK;
+}
+
+/* Leaves `*text` NULL unless `item` is a number or a string that is not empty. */
+static gg_status copy_text(const cJSON *item, char **text, gg_error *err)
+{
+    char number[GG_NUMBER_TEXT_SIZE];
+    const char *value = item && cJSON_IsNumber(item)
+                            ? gg_text_from_number(item->valuedouble, number)
+                            : cJSON_GetStringValue(item);
+    if (!value || !*value)
+        return GG_OK;
+    *text = strdup(value);
+    return *text ? GG_OK : gg_out_of_memory(err);
+}
+
+gg_status gg_list_framework_json(const cJSON *object, gg_listing *listing, gg_warnings *warnings,
+                                 gg_error *err)
+{
+    const cJSON *members[TOP_KEY_COUNT];
+    GG_TRY(gg_pick_members(object, TOP_KEYS, members, NULL, err));
+    if (!members[CELL])
+        return gg_bad_input(err, "there is no \"cell\"; a framework needs \"cell\" and \"atoms\", "
+                                 "and a config needs \"framework\"");
+    GG_TRY(gg_at_key(read_cell(members[CELL], &listing->cell, warnings, err), "cell", err));
+    GG_TRY(read_atoms(members[ATOMS], listing, warnings, err));
+    if (members[SYMMETRY])
+        GG_TRY(gg_at_key(read_operators(members[SYMMETRY], listing, err), "symmetry", err));
+    if (members[SPACE_GROUP])
+        GG_TRY(gg_at_key(read_group_name(members[SPACE_GROUP], &listing->group, err), "space_group",
+                         err));
+    GG_TRY(copy_text(members[NAME], &listing->name, err));
+    return copy_text(members[SOURCE], &listing->source, err);
+}

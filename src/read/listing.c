@@ -1,0 +1,82 @@
+#include "read/listing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "base/limits.h"
+
+void gg_listing_free(gg_listing *listing)
+{
+    free(listing->name);
+    free(listing->source);
+    free(listing->sites);
+    free(listing->labels);
+    free(listing->operators);
+    *listing = (gg_listing){0};
+}
+
+gg_status gg_check_atom_count(double count, gg_error *err)
+{
+    if (count > GG_MAX_ATOMS)
+        return gg_bad_input(err, "there are more atoms than the limit of %d; use a smaller cell",
+                            GG_MAX_ATOMS);
+    return GG_OK;
+}
+
+/* Offset 0 holds the empty label. Offsets fit 32 bits because of the limit on a file's size. */
+static bool keep_label(gg_listing *listing, const char *label, uint32_t *offset)
+{
+    size_t start = listing->labels_size > 0 ? listing->labels_size : 1, size = strlen(label) + 1;
+    if (!gg_array_reserve(listing->labels, listing->labels_capacity, start + size))
+        return false;
+    listing->labels[0] = '\0';
+    memcpy(listing->labels + start, label, size);
+    listing->labels_size = start + size;
+    *offset = (uint32_t)start;
+    return true;
+}
+
+gg_status gg_listing_add_site(gg_listing *listing, const gg_site *site, const char *label,
+                              gg_error *err)
+{
+    for (int k = 0; k < 3; k++)
+        if (!(fabs(site->position[k]) <= GG_MAX_COORDINATE))
+            return gg_bad_input(err, "the coordinate %g is beyond the limit of %g; correct it",
+                                site->position[k], GG_MAX_COORDINATE);
+    GG_TRY(gg_check_atom_count((double)listing->site_count + 1, err));
+    if (!gg_array_reserve(listing->sites, listing->site_capacity, listing->site_count + 1))
+        return gg_out_of_memory(err);
+    gg_site *kept = &listing->sites[listing->site_count++];
+    *kept = *site;
+    kept->label = 0;
+    if (label && *label && !keep_label(listing, label, &kept->label))
+        return gg_out_of_memory(err);
+    return GG_OK;
+}
+
+gg_status gg_listing_add_operator(gg_listing *listing, const gg_operator *op, gg_error *err)
+{
+    if (!gg_array_reserve(listing->operators, listing->operator_capacity,
+                          listing->operator_count + 1))
+        return gg_out_of_memory(err);
+    listing->operators[listing->operator_count++] = *op;
+    return GG_OK;
+}
+
+gg_status gg_listing_add_triplet(gg_listing *listing, const char *text, gg_error *err)
+{
+    gg_operator op;
+    GG_TRY(gg_operator_parse(text, &op, err));
+    return gg_listing_add_operator(listing, &op, err);
+}
+
+void gg_listing_blame(const gg_listing *listing, const gg_site *site, gg_error *err)
+{
+    const char *place_name = listing->place_name ? listing->place_name : "line";
+    if (site->label)
+        gg_error_prefix(err, "%s %u (%.40s)", place_name, site->place,
+                        listing->labels + site->label);
+    else
+        gg_error_prefix(err, "%s %u", place_name, site->place);
+}

@@ -1,0 +1,70 @@
+/* What a file lists: a cell, sites and symmetry. Each format's reader fills one, and assemble.h
+ * turns it into a framework. */
+#ifndef GG_READ_LISTING_H
+#define GG_READ_LISTING_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "crystal/cell.h"
+#include "crystal/symmetry.h"
+
+typedef struct {
+    double position[3]; /* fractional, or in Å if `is_cartesian`; not wrapped */
+    double occupancy;   /* as written; NaN if not given, negative if it is no number */
+    double radius;      /* Å, if `has_own_radius` */
+    uint32_t place;     /* line of the file, or position in a JSON list; from 1 */
+    uint32_t label;     /* set by gg_listing_add_site */
+    int16_t number;     /* atomic number */
+    bool is_cartesian, has_own_radius;
+} gg_site;
+
+/* The ways in which a file names its space group. Each is empty if not given. */
+typedef struct {
+    char hall[64], symbol[64], number[16];
+    char setting[16]; /* origin, axes or cell choice, where given apart from the symbol */
+    size_t line;      /* 0 if the format has none */
+} gg_group_names;
+
+/* Start from {0}. It owns all that it points to. */
+typedef struct {
+    char *name, *source; /* NULL if not given */
+    gg_matrix cell;      /* has passed gg_cell_check */
+    gg_site *sites;
+    size_t site_count, site_capacity;
+    size_t placeholder_count; /* sites left out as dummies or for want of coordinates */
+    const char *place_name;   /* what a site's `place` counts, if not lines; static */
+    char *labels;
+    size_t labels_size, labels_capacity;
+    gg_operator *operators;
+    size_t operator_count, operator_capacity;
+    gg_group_names group;
+} gg_listing;
+
+void gg_listing_free(gg_listing *listing);
+
+/* Copies the site and its label, which may be NULL. Enforces the limits on count and position. */
+gg_status gg_listing_add_site(gg_listing *listing, const gg_site *site, const char *label,
+                              gg_error *err);
+
+gg_status gg_listing_add_operator(gg_listing *listing, const gg_operator *op, gg_error *err);
+
+/* Adds the operator that `text` spells. */
+gg_status gg_listing_add_triplet(gg_listing *listing, const char *text, gg_error *err);
+
+/* Refuses more atoms than the limit. */
+gg_status gg_check_atom_count(double count, gg_error *err);
+
+/* Puts the site's place and label before the message. */
+void gg_listing_blame(const gg_listing *listing, const gg_site *site, gg_error *err);
+
+/* Returns `status`, with "line N: " before the message if it is a failure. */
+static inline gg_status gg_at_line(gg_status status, size_t line, gg_error *err)
+{
+    if (status != GG_OK)
+        gg_error_prefix(err, "line %zu", line);
+    return status;
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* Picking the known keys out of a JSON object in one pass, however many others it has. */
+#ifndef GG_READ_MEMBERS_H
+#define GG_READ_MEMBERS_H
+
+#include "base/json.h"
+#include "crystal/cell.h"
+
+/* The first few different keys that were passed over. Start from {0}. */
+typedef struct {
+    const char *keys[5]; /* borrowed; NULL-terminated */
+    const char *latest;  /* of the object picked last; NULL if it had none */
+} gg_unknown_keys;
+
+/* Sets members[i] to the value of the NULL-terminated keys[i], matched in any letter case, or to
+ * NULL if that is absent or null. A repeated known key is an error. `unknown` may be NULL. */
+gg_status gg_pick_members(const cJSON *object, const char *const *keys, const cJSON **members,
+                          gg_unknown_keys *unknown, gg_error *err);
+
+/* Returns `status`, with "KEY: " before the message if it is a failure. */
+static inline gg_status gg_at_key(gg_status status, const char *key, gg_error *err)
+{
+    if (status != GG_OK)
+        gg_error_prefix(err, "%s", key);
+    return status;
+}
+
+/* Three rows of three numbers, which must pass gg_cell_check. */
+gg_status gg_json_cell_vectors(const cJSON *rows, gg_matrix *cell, gg_error *err);
+
+/* From the members a, b, c, alpha, beta and gamma, in this order. A missing angle is 90 degrees. */
+gg_status gg_json_cell_parameters(const cJSON *const members[6], gg_matrix *cell, gg_error *err);
+
+#endif

@@ -1,0 +1,143 @@
+#include "read/nearby.h"
+
+#include <stdlib.h>
+
+/* Bins as wide as this many reaches mostly need no look at their neighbours, and still bound how
+ * many points one can hold. */
+static const double WIDEST_BIN = 12;
+
+/* Keeps atoms on special positions off the bins' faces. */
+static const double BIN_OFFSET = 0.382;
+
+bool gg_nearby_init(gg_nearby *set, const gg_matrix *cell, double reach, size_t capacity)
+{
+    *set = (gg_nearby){.reach = reach, .slot_count = 3 * capacity + 1};
+    gg_matrix reduced = gg_cell_reduce(cell);
+    gg_matrix inverse = gg_matrix_inverse(&reduced);
+    gg_matrix reciprocal = gg_matrix_transpose(&inverse);
+    set->to_reduced = gg_matrix_product(cell, &inverse);
+
+    double spacing = cbrt(gg_cell_volume(cell) / (double)capacity);
+    double width = fmax(2 * reach, fmin(spacing, WIDEST_BIN * reach));
+    for (int i = 0; i < 3; i++) {
+        double height = 1 / gg_length(reciprocal.row[i]);
+        set->bins[i] = (int)fmax(1, height / width);
+        set->bin_reach[i] = reach * set->bins[i] / height;
+        for (int k = 0; k < 3; k++) {
+            set->bin_edges.row[i][k] = reduced.row[i][k] / set->bins[i];
+            set->to_reduced.row[i][k] = rint(set->to_reduced.row[i][k]);
+        }
+    }
+    set->points = reallocarray(NULL, capacity, sizeof *set->points);
+    set->slots = calloc(set->slot_count, sizeof *set->slots);
+    return set->points && set->slots;
+}
+
+void gg_nearby_free(gg_nearby *set)
+{
+    free(set->points);
+    free(set->slots);
+    *set = (gg_nearby){0};
+}
+
+/* An axis has under 2²⁰ bins, by the limit on a cell's edges. */
+static uint64_t hash_of(int a, int b, int c, uint64_t kind)
+{
+    uint64_t bits = ((uint64_t)a << 40 | (uint64_t)b << 20 | (uint64_t)c) +
+                    (kind ^ kind >> 32) * 0x9E3779B97F4A7C15u;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
+    return (bits ^ bits >> 27) * 0x94D049BB133111EBu;
+}
+
+static uint64_t hash_of_point(const gg_nearby_point *point)
+{
+    return hash_of((int)point->bin[0], (int)point->bin[1], (int)point->bin[2], point->kind);
+}
+
+static size_t first_slot(const gg_nearby *set, uint64_t hash)
+{
+    return (hash >> 32) * set->slot_count >> 32;
+}
+
+static size_t next_slot(const gg_nearby *set, size_t slot)
+{
+    return slot + 1 < set->slot_count ? slot + 1 : 0;
+}
+
+gg_nearby_point gg_nearby_locate(const gg_nearby *set, const double frac[3], uint64_t kind)
+{
+    gg_nearby_point point = {.kind = kind};
+    gg_transform(frac, &set->to_reduced, point.bin);
+    for (int k = 0; k < 3; k++) {
+        point.bin[k] = gg_wrap(point.bin[k]) * set->bins[k] + BIN_OFFSET;
+        if (point.bin[k] >= set->bins[k])
+            point.bin[k] -= set->bins[k];
+    }
+    __builtin_prefetch(&set->slots[first_slot(set, hash_of_point(&point))]);
+    return point;
+}
+
+static size_t insert_hit(gg_nearby_hit *hits, size_t count, gg_nearby_hit hit)
+{
+    if (count == GG_NEARBY_MOST_HITS)
+        return count;
+    size_t at = count;
+    for (; at > 0 && hits[at - 1].distance > hit.distance; at--)
+        hits[at] = hits[at - 1];
+    hits[at] = hit;
+    return count + 1;
+}
+
+/* `bin` may lie outside the cell, and then stands for the images of the points in a bin inside. */
+static size_t search_bin(const gg_nearby *set, const gg_nearby_point *place, const int bin[3],
+                         gg_nearby_hit *hits, size_t count)
+{
+    int inside[3];
+    for (int k = 0; k < 3; k++) {
+        for (inside[k] = bin[k]; inside[k] < 0;)
+            inside[k] += set->bins[k];
+        while (inside[k] >= set->bins[k])
+            inside[k] -= set->bins[k];
+    }
+    uint64_t hash = hash_of(inside[0], inside[1], inside[2], place->kind);
+    for (size_t at = first_slot(set, hash); set->slots[at].point; at = next_slot(set, at)) {
+        uint32_t index = set->slots[at].point - 1;
+        const gg_nearby_point *point = &set->points[index];
+        if (set->slots[at].tag != (uint32_t)hash || point->kind != place->kind)
+            continue;
+        double offset[3];
+        for (int k = 0; k < 3; k++)
+            offset[k] = point->bin[k] - place->bin[k] + (bin[k] - inside[k]);
+        gg_transform(offset, &set->bin_edges, offset);
+        /* Points written exactly `reach` apart are not closer, whichever way they round. */
+        if (gg_dot(offset, offset) < set->reach * set->reach * (1 - 1e-9))
+            count = insert_hit(hits, count, (gg_nearby_hit){index, gg_length(offset)});
+    }
+    return count;
+}
+
+size_t gg_nearby_find(const gg_nearby *set, const gg_nearby_point *place,
+                      gg_nearby_hit hits[GG_NEARBY_MOST_HITS])
+{
+    int low[3], high[3], bin[3];
+    for (int k = 0; k < 3; k++) {
+        low[k] = (int)floor(place->bin[k] - set->bin_reach[k]);
+        high[k] = (int)(place->bin[k] + set->bin_reach[k]);
+    }
+    size_t count = 0;
+    for (bin[0] = low[0]; bin[0] <= high[0]; bin[0]++)
+        for (bin[1] = low[1]; bin[1] <= high[1]; bin[1]++)
+            for (bin[2] = low[2]; bin[2] <= high[2]; bin[2]++)
+                count = search_bin(set, place, bin, hits, count);
+    return count;
+}
+
+void gg_nearby_add(gg_nearby *set, const gg_nearby_point *place)
+{
+    uint64_t hash = hash_of_point(place);
+    size_t at = first_slot(set, hash);
+    while (set->slots[at].point)
+        at = next_slot(set, at);
+    set->points[set->count++] = *place;
+    set->slots[at] = (gg_nearby_slot){(uint32_t)hash, (uint32_t)set->count};
+}

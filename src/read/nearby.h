@@ -1,0 +1,58 @@
+/* A periodic set of points that tells, in constant time, which of them lie near a place.
+ *
+ * The time stays constant as long as the points of one kind keep `reach` apart, so add a point
+ * only when none was found. Any cell will do, however thin, vast or unreduced. */
+#ifndef GG_READ_NEARBY_H
+#define GG_READ_NEARBY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "crystal/cell.h"
+
+/* A place, prepared by gg_nearby_locate. */
+typedef struct {
+    double bin[3]; /* coordinates in units of bins, wrapped into the reduced cell */
+    uint64_t kind; /* only points of one kind find each other */
+} gg_nearby_point;
+
+typedef struct {
+    uint32_t tag;   /* of the hash of the point's bin and kind */
+    uint32_t point; /* from 1; 0 in an empty slot */
+} gg_nearby_slot;
+
+typedef struct {
+    gg_matrix to_reduced; /* fractional coordinates, from the given cell to the reduced one */
+    gg_matrix bin_edges;  /* Å */
+    double reach;         /* Å */
+    double bin_reach[3];  /* the same in bins */
+    int bins[3];
+    gg_nearby_point *points; /* owned; in the order added */
+    size_t count;
+    gg_nearby_slot *slots; /* owned; an open hash table */
+    size_t slot_count;
+} gg_nearby;
+
+typedef struct {
+    uint32_t point; /* from 0, in the order added */
+    double distance;
+} gg_nearby_hit;
+
+/* More than can lie within reach of one place, their periodic images included. */
+enum { GG_NEARBY_MOST_HITS = 16 };
+
+/* Makes room for `capacity` points. False without memory; the caller frees `set` even then. */
+bool gg_nearby_init(gg_nearby *set, const gg_matrix *cell, double reach, size_t capacity);
+void gg_nearby_free(gg_nearby *set);
+
+/* Also starts to fetch the memory that a search there will read, so it pays to locate several
+ * places before searching the first. */
+gg_nearby_point gg_nearby_locate(const gg_nearby *set, const double frac[3], uint64_t kind);
+
+/* The points closer than `reach`, the nearest first. Returns how many. */
+size_t gg_nearby_find(const gg_nearby *set, const gg_nearby_point *place,
+                      gg_nearby_hit hits[GG_NEARBY_MOST_HITS]);
+
+void gg_nearby_add(gg_nearby *set, const gg_nearby_point *place);
+
+#endif

@@ -1,0 +1,95 @@
+#include "read/radii_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/file.h"
+#include "base/limits.h"
+#include "read/listing.h"
+#include "read/scan.h"
+
+typedef struct {
+    gg_radii listed;
+    double deuterium; /* serves for H only if H is not listed; NaN if absent */
+    size_t count;
+} radii_table;
+
+/* Cuts off a comment and turns every separator into a blank. The first comma after the element
+ * tells commas between columns from decimal ones. */
+static void separate_columns(char *line)
+{
+    line[strcspn(line, "#!")] = '\0';
+    char *slashes = strstr(line, "//");
+    if (slashes)
+        *slashes = '\0';
+    char *after_element = line + strspn(line, " \t\"',;");
+    while (gg_is_letter(*after_element))
+        after_element++;
+    bool has_comma_columns = after_element[strspn(after_element, " \t\"'")] == ',';
+    bool in_quotes = false;
+    for (char *c = line; *c; c++) {
+        in_quotes ^= *c == '"';
+        if (*c == ',' && c > line && gg_is_digit(c[-1]) && gg_is_digit(c[1]) &&
+            (in_quotes || !has_comma_columns))
+            *c = '.';
+        else if (strchr(",;:=|\"'", *c))
+            *c = ' ';
+    }
+}
+
+static gg_status read_line(char *line, radii_table *table, gg_error *err)
+{
+    char *words[3];
+    double radius, extra;
+    separate_columns(line);
+    if (gg_split_words(line, words, GG_COUNT(words)) == 0)
+        return GG_OK;
+    int number = gg_element_number(words[0]);
+    bool is_header = table->count == 0 && number < 0 && !gg_is_number(words[1], &radius);
+    if (is_header)
+        return GG_OK;
+    GG_TRY(gg_expect_number(words[1], "the radius", &radius, err));
+    if (gg_is_number(words[2], &extra))
+        return gg_bad_input(err,
+                            "%.40s has more than one number; keep only its radius, with a "
+                            "decimal point",
+                            words[0]);
+    table->count++;
+    if (strcasecmp(words[0], "D") == 0) {
+        table->deuterium = radius;
+        return gg_radius_check(radius, err);
+    }
+    if (number >= 0 && !isnan(table->listed.of[number]) && table->listed.of[number] != radius)
+        return gg_bad_input(err, "%s already has the radius %g; keep one", words[0],
+                            table->listed.of[number]);
+    return gg_radii_assign(&table->listed, words[0], radius, err);
+}
+
+static gg_status read_table(char *text, gg_radii *radii, gg_error *err)
+{
+    radii_table table = {.listed = gg_radii_none(), .deuterium = NAN};
+    gg_lines lines = {.rest = text};
+    for (char *line; (line = gg_next_line(&lines));)
+        GG_TRY(gg_at_line(read_line(line, &table, err), lines.number, err));
+    if (table.count == 0)
+        return gg_bad_input(err, "it holds no radii; write lines such as \"Zn 1.39\"");
+    if (isnan(table.listed.of[1]))
+        table.listed.of[1] = table.deuterium;
+    for (int number = 0; number < GG_ELEMENT_COUNT; number++)
+        if (!isnan(table.listed.of[number]))
+            radii->of[number] = table.listed.of[number];
+    return GG_OK;
+}
+
+gg_status gg_read_radii(const char *path, gg_radii *radii, gg_error *err)
+{
+    char *text;
+    gg_status status = gg_file_read_text(path, GG_MAX_JSON_BYTES, &text, err);
+    if (status == GG_OK)
+        status = read_table(text, radii, err);
+    if (status != GG_OK)
+        gg_error_prefix(err, "%s", path);
+    free(text);
+    return status;
+}

@@ -1,0 +1,11 @@
+/* Files of `element radius` lines, such as Zeo++'s .rad files or a spreadsheet's two columns. */
+#ifndef GG_READ_RADII_FILE_H
+#define GG_READ_RADII_FILE_H
+
+#include "crystal/radii.h"
+
+/* Assigns the file's radii into `radii` and leaves the other elements as they are.
+ * The message starts with `path`. */
+gg_status gg_read_radii(const char *path, gg_radii *radii, gg_error *err);
+
+#endif

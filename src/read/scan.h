@@ -1,0 +1,70 @@
+/* Cutting text into lines, words and numbers. The text is changed in place: pieces end in NUL. */
+#ifndef GG_READ_SCAN_H
+#define GG_READ_SCAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* Start from {.rest = text}. */
+typedef struct {
+    char *rest;
+    size_t number; /* of the line returned last, from 1 */
+} gg_lines;
+
+/* The next line without its LF, CRLF or CR; NULL at the end of the text. */
+char *gg_next_line(gg_lines *lines);
+
+/* The same, passing over blank lines. */
+char *gg_next_filled_line(gg_lines *lines);
+
+/* Spaces, tabs and the control characters, such as DOS's end-of-file mark. */
+static inline bool gg_is_blank(char c)
+{
+    return c != '\0' && (unsigned char)c <= ' ';
+}
+
+static inline bool gg_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool gg_is_letter(char c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static inline char *gg_skip_blanks(const char *text)
+{
+    while (gg_is_blank(*text))
+        text++;
+    return (char *)text;
+}
+
+/* `text` without the blanks around it. */
+char *gg_trim(char *text);
+
+/* The next word from `*cursor`, which moves past it; NULL if there is none. */
+char *gg_next_word(char **cursor);
+
+/* The first `most` words of a line. Returns how many there were, up to `most`. */
+size_t gg_split_words(char *line, char **words, size_t most);
+
+/* True if `text` starts with `prefix` in any letter case. */
+bool gg_starts_with(const char *text, const char *prefix);
+
+/* Reads the finite decimal number that `text` starts with, and returns what follows, or NULL.
+ * It may have an exponent in E or Fortran's D, and an uncertainty in brackets, as in 1.25(3). */
+const char *gg_scan_number(const char *text, double *value);
+
+/* True if `word`, which may be NULL, is such a number and nothing else. */
+bool gg_is_number(const char *word, double *value);
+
+/* The same as an error that says `what` the number was to be, such as "a coordinate". */
+gg_status gg_expect_number(const char *word, const char *what, double *value, gg_error *err);
+
+/* True if `word`, which may be NULL, is all digits. Huge values saturate at 10¹⁵. */
+bool gg_is_count(const char *word, size_t *count);
+
+#endif
