@@ -61,7 +61,8 @@ GG_ASSERT_OFFSET(gg_lattice, largest_radius, 204);
 GG_ASSERT_OFFSET(gg_lattice, first_reach, 208);
 GG_ASSERT_OFFSET(gg_lattice, atom_count, 212);
 
-/* The grid's points, in the terms of a gg_lattice that is turned so that step b lies along z. */
+/* The grid's points, in the terms of a gg_lattice that is turned so that step b lies along z and
+ * step c in the yz plane. */
 typedef struct {
     alignas(16) double frac_origin[3];
     gg_matrix frac_step;

@@ -1,0 +1,206 @@
+/* Which atoms can be the nearest anywhere in a tile of grid points. docs/field.md has the proof. */
+#ifndef GG_KERNELS_CULL_H
+#define GG_KERNELS_CULL_H
+
+#include <string.h>
+
+#include "kernels/layout.h"
+
+/* Points along each edge of the smallest tile. */
+enum { GG_LEAF = 8, GG_LEAF_POINTS = GG_LEAF * GG_LEAF * GG_LEAF };
+
+GG_SHARED int32_t gg_whole_leaves(int32_t points)
+{
+    return (points + GG_LEAF - 1) / GG_LEAF * GG_LEAF;
+}
+
+/* Good to two units in the last place on the device, and several times faster than sqrtf there. */
+GG_SHARED float gg_sqrt(float x)
+{
+#ifdef __CUDA_ARCH__
+    float root;
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(x));
+    return root;
+#else
+    return sqrtf(x);
+#endif
+}
+
+/* On the host fminf and fmaxf stay library calls, which stop a loop from being vectorised. */
+GG_SHARED float gg_min(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+    return fminf(a, b);
+#else
+    return a < b ? a : b;
+#endif
+}
+
+GG_SHARED float gg_max(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+    return fmaxf(a, b);
+#else
+    return a > b ? a : b;
+#endif
+}
+
+GG_SHARED int32_t gg_min_int(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
+GG_SHARED int32_t gg_max_int(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
+/* Distance from the origin to the sphere's centre. */
+GG_SHARED float gg_centre_distance(gg_sphere s)
+{
+    return gg_sqrt(s.x * s.x + s.y * s.y + s.z * s.z);
+}
+
+GG_SHARED gg_sphere gg_seen_from(gg_sphere s, const float place[3])
+{
+    gg_sphere moved = {s.x - place[0], s.y - place[1], s.z - place[2], s.radius};
+    return moved;
+}
+
+/* Where (i, j, k) steps lead, in Å. The frame makes three of the nine terms zero. */
+GG_SHARED void gg_step_offset(const gg_sampling *grid, float i, float j, float k, float out[3])
+{
+    out[0] = i * grid->step[0][0];
+    out[1] = i * grid->step[0][1] + k * grid->step[2][1];
+    out[2] = i * grid->step[0][2] + k * grid->step[2][2] + j * grid->step[1][2];
+}
+
+/* A block of grid points. Tiles are anchored to the grid's indices and cut off at its ends, so
+ * that no value depends on how the work is divided. */
+typedef struct {
+    int32_t first[3], count[3];
+    float half[3]; /* steps from the centre to the outermost points */
+    float radius;  /* Å; the longest half-diagonal */
+} gg_tile;
+
+GG_SHARED gg_tile gg_tile_at(const gg_sampling *grid, const int32_t first[3], const int32_t size[3])
+{
+    gg_tile tile;
+    for (int k = 0; k < 3; k++) {
+        tile.first[k] = first[k];
+        tile.count[k] = gg_min_int(size[k], grid->shape[k] - first[k]);
+        tile.half[k] = 0.5f * (float)(tile.count[k] - 1);
+    }
+    float a = tile.half[0], b = tile.half[1], c = tile.half[2];
+    const float *gram = grid->gram;
+    float ab = a * b * gram[3], ac = a * c * gram[4], bc = b * c * gram[5];
+    tile.radius = gg_sqrt(a * a * gram[0] + b * b * gram[1] + c * c * gram[2] +
+                          2 * gg_max(fabsf(ac + bc) + ab, fabsf(ac - bc) - ab));
+    return tile;
+}
+
+/* The fractional position, wrapped into the cell, of the grid point (i, j, k). */
+GG_SHARED void gg_point_in_cell(const gg_sampling *grid, double i, double j, double k,
+                                double frac[3])
+{
+    double index[3] = {i, j, k};
+    gg_transform(index, &grid->frac_step, frac);
+    for (int axis = 0; axis < 3; axis++)
+        frac[axis] = gg_wrap(grid->frac_origin[axis] + frac[axis]);
+}
+
+GG_SHARED void gg_tile_centre(const gg_sampling *grid, const gg_tile *tile, double frac[3])
+{
+    gg_point_in_cell(grid, tile->first[0] + (double)tile->half[0],
+                     tile->first[1] + (double)tile->half[1], tile->first[2] + (double)tile->half[2],
+                     frac);
+}
+
+/* How far the tile reaches from its centre along each fractional axis. */
+GG_SHARED void gg_tile_extent(const gg_sampling *grid, const gg_tile *tile, double extent[3])
+{
+    for (int k = 0; k < 3; k++)
+        extent[k] = tile->half[0] * fabs(grid->frac_step.row[0][k]) +
+                    tile->half[1] * fabs(grid->frac_step.row[1][k]) +
+                    tile->half[2] * fabs(grid->frac_step.row[2][k]);
+}
+
+/* No atom whose centre is further than this from the tile's can be nearest in it.
+ * `field` is at least the field at the tile's centre. */
+GG_SHARED float gg_tile_reach(const gg_lattice *lattice, const gg_tile *tile, float field)
+{
+    return field + lattice->largest_radius + 2 * tile->radius;
+}
+
+/* The place of a tile's centre as seen from that of the `outer` tile around it, in Å. */
+GG_SHARED void gg_tile_offset(const gg_sampling *grid, const gg_tile *outer, const gg_tile *tile,
+                              float offset[3])
+{
+    float steps[3];
+    for (int k = 0; k < 3; k++)
+        steps[k] = (float)(tile->first[k] - outer->first[k]) + tile->half[k] - outer->half[k];
+    gg_step_offset(grid, steps[0], steps[1], steps[2], offset);
+}
+
+/* Sorts spheres roughly by the distance of their surface from the origin, and carries `index` in
+ * the bits of `index_mask`: an integer minimum then finds a near one. */
+GG_SHARED int32_t gg_nearness_key(gg_sphere s, float largest_radius, int32_t index,
+                                  int32_t index_mask)
+{
+    float positive = gg_centre_distance(s) + (largest_radius - s.radius);
+    int32_t bits;
+    memcpy(&bits, &positive, sizeof bits);
+    return (bits & ~index_mask) | index;
+}
+
+/* The atom that the others must beat somewhere in a tile. Any atom is correct; the one nearest to
+ * the tile's centre culls most. */
+typedef struct {
+    float towards[3]; /* unit vector from the tile's centre; 0 if the atom is there */
+    float distance;   /* between the two centres */
+    float radius;
+    float bulge; /* twice the most that its distance exceeds its tangent plane in the tile */
+    float tile_radius;
+    float edge_a[3], edge_b, edge_c[2]; /* the tile's edges, without the terms that are zero */
+} gg_rival;
+
+/* `atom` is relative to the tile's centre. */
+GG_SHARED gg_rival gg_rival_in(const gg_sampling *grid, const gg_tile *tile, gg_sphere atom)
+{
+    float distance = gg_centre_distance(atom), radius = tile->radius;
+    float inverse = distance > 1e-12f ? 1 / distance : 0;
+    float a = 2 * tile->half[0], b = 2 * tile->half[1], c = 2 * tile->half[2];
+    gg_rival rival = {
+        {atom.x * inverse, atom.y * inverse, atom.z * inverse},
+        distance,
+        atom.radius,
+        4 * distance > radius ? radius * radius * inverse : 4 * radius,
+        radius,
+        {a * grid->step[0][0], a * grid->step[0][1], a * grid->step[0][2]},
+        b * grid->step[1][2],
+        {c * grid->step[2][1], c * grid->step[2][2]},
+    };
+    return rival;
+}
+
+/* False only if `atom`, relative to the tile's centre, loses to the rival at every point of the
+ * tile by more than rounding. Without branches or roots, so that it vectorises. */
+GG_SHARED int gg_can_win(const gg_rival *rival, gg_sphere atom)
+{
+    float larger_by = atom.radius - rival->radius;
+    float level = rival->distance + larger_by; /* at this distance the two tie at the centre */
+    float squared = atom.x * atom.x + atom.y * atom.y + atom.z * atom.z;
+    float scale = fabsf(level) + rival->distance + rival->tile_radius;
+    float excess = squared - 2e-6f * scale * scale;
+
+    float x = atom.x - level * rival->towards[0];
+    float y = atom.y - level * rival->towards[1];
+    float z = atom.z - level * rival->towards[2];
+    float gain = fabsf(x * rival->edge_a[0] + y * rival->edge_a[1] + z * rival->edge_a[2]) +
+                 fabsf(z * rival->edge_b) + fabsf(y * rival->edge_c[0] + z * rival->edge_c[1]) +
+                 gg_max(larger_by, 0) * rival->bulge;
+    float reach = level + 2 * rival->tile_radius;
+    return (excess <= level * level + gain) & (excess <= reach * fabsf(reach));
+}
+
+#endif

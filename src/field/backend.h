@@ -1,0 +1,38 @@
+/* What fills slabs of a grid: the CPU or a GPU. One thread at a time may use a backend; several
+ * backends may work side by side. */
+#ifndef GG_FIELD_BACKEND_H
+#define GG_FIELD_BACKEND_H
+
+#include "field/scene.h"
+
+typedef struct gg_backend gg_backend;
+
+struct gg_backend {
+    const char *name; /* "cpu" or "cuda" */
+    char hardware[320];
+
+    /* Takes up a scene, which must outlive its fills, and says how many planes a slab may have. */
+    gg_status (*load)(gg_backend *backend, const gg_scene *scene, int32_t *slab_planes,
+                      gg_error *err);
+
+    /* Computes planes along a. The slab's arrays are the backend's, and last until the next call.
+     * No value depends on how the grid is cut into slabs. */
+    gg_status (*fill)(gg_backend *backend, int32_t first_plane, int32_t planes, gg_slab *slab,
+                      gg_error *err);
+
+    void (*close)(gg_backend *backend);
+};
+
+/* `vector` names the instructions to use, or is NULL for the widest that the processor has.
+ * On success the caller closes `*backend`; on failure it is NULL. */
+gg_status gg_backend_open_cpu(int threads, const char *vector, gg_backend **backend, gg_error *err);
+gg_status gg_backend_open_cuda(int device, gg_backend **backend, gg_error *err);
+
+/* Safe on NULL. */
+static inline void gg_backend_close(gg_backend *backend)
+{
+    if (backend)
+        backend->close(backend);
+}
+
+#endif

@@ -1,0 +1,115 @@
+/* The CPU backend: shares a slab's tiles among threads. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "field/backend.h"
+#include "field/cpu_tile.h"
+
+typedef struct {
+    gg_backend base;
+    int threads;
+    const gg_cpu_loops *loops;
+    const gg_problem *problem;
+    int32_t tile[3];
+    size_t slab_points;
+    void *memory; /* a slab's distances, then its nearest atoms */
+    size_t memory_bytes;
+} cpu_backend;
+
+static gg_status load(gg_backend *base, const gg_scene *scene, int32_t *slab_planes, gg_error *err)
+{
+    cpu_backend *cpu = (cpu_backend *)base;
+    const int32_t *shape = scene->problem.constants.grid.shape;
+    cpu->problem = &scene->problem;
+    gg_scene_tile(scene, GG_CPU_TILE_POINTS, 4000, cpu->tile);
+    /* Small slabs stay in the cache until they are written; each thread still gets many tiles. */
+    *slab_planes = gg_scene_slab_planes(scene, cpu->tile[0], (size_t)cpu->threads << 21);
+    cpu->slab_points = (size_t)*slab_planes * (size_t)shape[1] * (size_t)shape[2];
+
+    size_t bytes = cpu->slab_points * sizeof(float) * (scene->problem.wants_nearest ? 2 : 1);
+    if (bytes > cpu->memory_bytes) {
+        free(cpu->memory);
+        cpu->memory = aligned_alloc(64, (bytes + 63) / 64 * 64);
+        cpu->memory_bytes = cpu->memory ? bytes : 0;
+    }
+    return cpu->memory ? GG_OK : gg_out_of_memory(err);
+}
+
+static int32_t tiles_over(int32_t points, int32_t tile)
+{
+    return (points + tile - 1) / tile;
+}
+
+static gg_status fill(gg_backend *base, int32_t first_plane, int32_t planes, gg_slab *slab,
+                      gg_error *err)
+{
+    const cpu_backend *cpu = (cpu_backend *)base;
+    const int32_t *shape = cpu->problem->constants.grid.shape, *size = cpu->tile;
+    int32_t *nearest =
+        cpu->problem->wants_nearest ? (int32_t *)cpu->memory + cpu->slab_points : NULL;
+    *slab = (gg_slab){first_plane, planes, cpu->memory, nearest, INFINITY, -INFINITY};
+
+    int32_t first_layer = first_plane / size[0];
+    int32_t layers = tiles_over(first_plane + planes, size[0]) - first_layer;
+    int32_t along_b = tiles_over(shape[1], size[1]), along_c = tiles_over(shape[2], size[2]);
+    int32_t tiles = layers * along_b * along_c;
+    float low = INFINITY, high = -INFINITY;
+    bool has_memory = true;
+#pragma omp parallel num_threads(gg_min_int(cpu->threads, tiles)) reduction(min : low) reduction(max : high) reduction(&& : has_memory)
+    {
+        gg_cpu_worker worker;
+        gg_cpu_worker_start(&worker, cpu->problem, cpu->loops, slab);
+        /* Threads that work at one time take tiles apart along b: those along c share cache lines.
+         */
+#pragma omp for schedule(dynamic) nowait
+        for (int32_t n = 0; n < tiles; n++) {
+            int32_t first[3] = {(first_layer + n / along_b % layers) * size[0],
+                                n % along_b * size[1], n / along_b / layers * size[2]};
+            has_memory = has_memory && gg_cpu_fill_tile(&worker, first, size);
+        }
+        low = worker.slab.min;
+        high = worker.slab.max;
+        gg_cpu_worker_release(&worker);
+    }
+    slab->min = low;
+    slab->max = high;
+    return has_memory ? GG_OK : gg_out_of_memory(err);
+}
+
+static void close_backend(gg_backend *base)
+{
+    free(((cpu_backend *)base)->memory);
+    free(base);
+}
+
+static const gg_cpu_loops *find_loops(const char *name)
+{
+    for (const gg_cpu_loops *loops = gg_cpu_loop_sets; loops->name; loops++)
+        if (loops->is_supported() && (!name || strcasecmp(name, loops->name) == 0))
+            return loops;
+    return NULL;
+}
+
+gg_status gg_backend_open_cpu(int threads, const char *vector, gg_backend **backend, gg_error *err)
+{
+    *backend = NULL;
+    const gg_cpu_loops *loops = find_loops(vector);
+    if (!loops)
+        return gg_bad_input(err,
+                            "this processor has no vector instructions called \"%.40s\"; "
+                            "`gridgen devices` lists those it has",
+                            vector);
+    cpu_backend *cpu = malloc(sizeof *cpu);
+    if (!cpu)
+        return gg_out_of_memory(err);
+    *cpu = (cpu_backend){
+        .base = {.name = "cpu", .load = load, .fill = fill, .close = close_backend},
+        .threads = threads,
+        .loops = loops,
+    };
+    snprintf(cpu->base.hardware, sizeof cpu->base.hardware, "%d thread%s, %s", threads,
+             threads == 1 ? "" : "s", loops->name);
+    *backend = &cpu->base;
+    return GG_OK;
+}

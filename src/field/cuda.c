@@ -1,0 +1,81 @@
+/* The GPU backend: an adapter to kernels/device.h. */
+#include "field/cuda.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "field/backend.h"
+
+typedef struct {
+    gg_backend base;
+    gg_cuda_field *field;
+} cuda_backend;
+
+gg_status gg_cuda_failure(const gg_cuda_fault *fault, gg_error *err)
+{
+    if (fault->call)
+        return gg_failed(err, "CUDA failed in %s: %s; --backend cpu needs no GPU", fault->call,
+                         fault->cause);
+    return gg_failed(err, "cannot use CUDA: %s; --backend cpu needs no GPU", fault->cause);
+}
+
+void gg_cuda_tile(const gg_scene *scene, int32_t size[3])
+{
+    gg_scene_tile(scene, 32 * 32 * 32, 600, size);
+}
+
+static gg_status load(gg_backend *base, const gg_scene *scene, int32_t *slab_planes, gg_error *err)
+{
+    int32_t tile[3];
+    gg_cuda_tile(scene, tile);
+    *slab_planes = gg_scene_slab_planes(scene, tile[0], (size_t)16 << 20);
+    gg_cuda_fault fault;
+    if (!gg_cuda_field_load(((cuda_backend *)base)->field, &scene->problem, tile, *slab_planes,
+                            &fault))
+        return gg_cuda_failure(&fault, err);
+    return GG_OK;
+}
+
+static gg_status fill(gg_backend *base, int32_t first_plane, int32_t planes, gg_slab *slab,
+                      gg_error *err)
+{
+    gg_cuda_field *field = ((cuda_backend *)base)->field;
+    gg_cuda_fault fault;
+    if (!gg_cuda_field_launch(field, first_plane, planes, &fault) ||
+        !gg_cuda_field_fetch(field, slab, &fault))
+        return gg_cuda_failure(&fault, err);
+    return GG_OK;
+}
+
+static void close_backend(gg_backend *base)
+{
+    gg_cuda_field_close(((cuda_backend *)base)->field);
+    free(base);
+}
+
+gg_status gg_backend_open_cuda(int device, gg_backend **backend, gg_error *err)
+{
+    *backend = NULL;
+    int count;
+    gg_cuda_fault fault;
+    if (!gg_cuda_count_devices(&count, &fault))
+        return gg_cuda_failure(&fault, err);
+    if (device >= count)
+        return gg_failed(err, "there is no CUDA device %d; `gridgen devices` lists the %d found",
+                         device, count);
+
+    cuda_backend *cuda = malloc(sizeof *cuda);
+    if (!cuda)
+        return gg_out_of_memory(err);
+    *cuda = (cuda_backend){
+        .base = {.name = "cuda", .load = load, .fill = fill, .close = close_backend}};
+    gg_cuda_device description;
+    if (!gg_cuda_describe_device(device, &description, &fault) ||
+        !gg_cuda_field_open(device, &cuda->field, &fault)) {
+        close_backend(&cuda->base);
+        return gg_cuda_failure(&fault, err);
+    }
+    snprintf(cuda->base.hardware, sizeof cuda->base.hardware, "%s", description.name);
+    *backend = &cuda->base;
+    return GG_OK;
+}

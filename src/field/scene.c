@@ -1,0 +1,167 @@
+#include "field/scene.h"
+
+#include <stdlib.h>
+
+#include "kernels/cull.h"
+
+/* Turns the grid so that step b lies along z and step c in the yz plane. */
+static gg_matrix frame_of(const gg_matrix *step)
+{
+    gg_matrix axes;
+    double *x = axes.row[0], *y = axes.row[1], *z = axes.row[2];
+    memcpy(z, step->row[1], sizeof axes.row[2]);
+    gg_cross(step->row[2], z, x);
+    gg_cross(z, x, y);
+    gg_cross(y, z, x); /* again, so that it is square to both however alike b and c are */
+    for (int i = 0; i < 3; i++) {
+        double length = gg_length(axes.row[i]);
+        for (int k = 0; k < 3; k++)
+            axes.row[i][k] /= length;
+    }
+    return gg_matrix_transpose(&axes);
+}
+
+static gg_sampling sampling_of(const gg_grid *grid, const gg_matrix *frame,
+                               const gg_lattice *lattice)
+{
+    static const int pairs[6][2] = {{0, 0}, {1, 1}, {2, 2}, {0, 1}, {0, 2}, {1, 2}};
+    gg_sampling sampling = {0};
+    gg_matrix step = gg_matrix_product(&grid->step, frame);
+    sampling.frac_step = gg_matrix_product(&step, &lattice->inverse);
+    gg_transform(grid->origin, frame, sampling.frac_origin);
+    gg_transform(sampling.frac_origin, &lattice->inverse, sampling.frac_origin);
+    for (int i = 0; i < 3; i++) {
+        sampling.shape[i] = grid->shape[i];
+        for (int k = 0; k < 3; k++)
+            sampling.step[i][k] = (float)step.row[i][k];
+    }
+    for (int n = 0; n < 6; n++)
+        sampling.gram[n] = (float)gg_dot(step.row[pairs[n][0]], step.row[pairs[n][1]]);
+    return sampling;
+}
+
+static gg_tile first_tile(const gg_constants *constants, const int32_t size[3])
+{
+    return gg_tile_at(&constants->grid, (const int32_t[3]){0}, size);
+}
+
+/* How many images a tile gathers where the atoms are evenly spread. */
+static double typical_images(const gg_constants *constants, const gg_tile *tile)
+{
+    const gg_lattice *lattice = &constants->lattice;
+    double extent[3], reach = lattice->first_reach + 2 * tile->radius, images = lattice->atom_count;
+    gg_tile_extent(&constants->grid, tile, extent);
+    for (int k = 0; k < 3; k++)
+        images *=
+            2 * fmin(reach * lattice->inverse_height[k], extent[k] + lattice->voronoi_extent[k]);
+    return images;
+}
+
+/* Offsets within a tile are float32, so its size is bound by the precision promised. */
+static bool keeps_precision(const gg_constants *constants, const gg_tile *tile)
+{
+    return tile->radius <= fmax(32, gg_length(constants->lattice.cell.row[2]) / 6);
+}
+
+static bool leaves_pay(const gg_constants *constants)
+{
+    gg_tile leaf = first_tile(constants, (const int32_t[]){GG_LEAF, GG_LEAF, GG_LEAF});
+    gg_tile point = first_tile(constants, (const int32_t[]){1, 1, 1});
+    return keeps_precision(constants, &leaf) &&
+           typical_images(constants, &leaf) <= 200 * typical_images(constants, &point);
+}
+
+static gg_status list_direct_atoms(gg_scene *scene, gg_error *err)
+{
+    const gg_lattice *lattice = &scene->bins.lattice;
+    scene->direct_atoms = calloc((size_t)lattice->atom_count, sizeof *scene->direct_atoms);
+    if (!scene->direct_atoms)
+        return gg_out_of_memory(err);
+    for (int32_t n = 0; n < lattice->atom_count; n++) {
+        const gg_binned_atom *atom = &scene->bins.atoms[n];
+        double frac[3];
+        gg_transform(atom->position, &lattice->inverse, frac);
+        scene->direct_atoms[atom->index] = (gg_sphere){
+            (float)(frac[0] - 0.5), (float)(frac[1] - 0.5), (float)(frac[2] - 0.5), atom->radius};
+    }
+    return GG_OK;
+}
+
+gg_status gg_scene_build(const gg_framework *framework, const gg_grid *grid, gg_kernel kernel,
+                         bool wants_nearest, gg_scene *scene, gg_error *err)
+{
+    *scene = (gg_scene){0};
+    gg_matrix frame = frame_of(&grid->step), cell = gg_matrix_product(&framework->cell, &frame);
+    GG_TRY(gg_bins_build(framework, &cell, &scene->bins, err));
+    if (kernel == GG_KERNEL_DIRECT)
+        GG_TRY(list_direct_atoms(scene, err));
+
+    gg_constants constants = {scene->bins.lattice, sampling_of(grid, &frame, &scene->bins.lattice)};
+    scene->problem = (gg_problem){
+        .constants = constants,
+        .table = gg_bins_table(&scene->bins),
+        .bin_count = gg_bins_count(&scene->bins),
+        .direct_atoms = scene->direct_atoms,
+        .method = kernel == GG_KERNEL_DIRECT ? GG_METHOD_DIRECT
+                  : leaves_pay(&constants)   ? GG_METHOD_TILED
+                                             : GG_METHOD_POINTWISE,
+        .wants_nearest = wants_nearest,
+    };
+    return GG_OK;
+}
+
+void gg_scene_free(gg_scene *scene)
+{
+    gg_bins_free(&scene->bins);
+    free(scene->direct_atoms);
+    *scene = (gg_scene){0};
+}
+
+/* The axis along which the tile is shortest and can still grow, or -1. Near ties go to c, the axis
+ * along which memory runs. */
+static int axis_to_double(const gg_sampling *grid, const int32_t size[3])
+{
+    int chosen = -1;
+    double shortest = INFINITY;
+    for (int axis = 2; axis >= 0; axis--) {
+        double length = size[axis] * sqrt((double)grid->gram[axis]);
+        if (size[axis] < grid->shape[axis] && length < 0.9 * shortest) {
+            shortest = length;
+            chosen = axis;
+        }
+    }
+    return chosen;
+}
+
+void gg_scene_tile(const gg_scene *scene, int32_t most_points, double most_images, int32_t size[3])
+{
+    const gg_constants *constants = &scene->problem.constants;
+    size[0] = size[1] = size[2] = GG_LEAF;
+    if (scene->problem.method != GG_METHOD_TILED)
+        return;
+    for (int32_t points = GG_LEAF_POINTS; 2 * points <= most_points; points *= 2) {
+        int axis = axis_to_double(&constants->grid, size);
+        if (axis < 0)
+            return;
+        size[axis] *= 2;
+        gg_tile tile = first_tile(constants, size);
+        if (!keeps_precision(constants, &tile) || typical_images(constants, &tile) > most_images) {
+            size[axis] /= 2;
+            return;
+        }
+    }
+}
+
+int32_t gg_scene_slab_planes(const gg_scene *scene, int32_t tile_planes, size_t wanted_bytes)
+{
+    const size_t most_bytes = (size_t)128 << 20;
+    const int32_t *shape = scene->problem.constants.grid.shape;
+    size_t plane_bytes = (size_t)shape[1] * (size_t)gg_whole_leaves(shape[2]) * sizeof(float) *
+                         (scene->problem.wants_nearest ? 2 : 1);
+    size_t layer = (size_t)tile_planes;
+    while (layer > 1 && layer * plane_bytes > most_bytes)
+        layer /= 2;
+    size_t layers = (wanted_bytes < most_bytes ? wanted_bytes : most_bytes) / (layer * plane_bytes);
+    size_t planes = layers > 1 ? layers * layer : layer;
+    return planes < (size_t)shape[0] ? (int32_t)planes : shape[0];
+}

@@ -1,0 +1,32 @@
+/* A framework and a grid, made ready for any backend. */
+#ifndef GG_FIELD_SCENE_H
+#define GG_FIELD_SCENE_H
+
+#include "field/bins.h"
+#include "field/grid.h"
+#include "kernels/problem.h"
+
+typedef enum { GG_KERNEL_TILED, GG_KERNEL_DIRECT } gg_kernel;
+
+typedef struct {
+    gg_problem problem; /* points into the members below */
+    gg_bins bins;
+    gg_sphere *direct_atoms;
+} gg_scene;
+
+/* The caller frees `scene`, after a failure too. */
+gg_status gg_scene_build(const gg_framework *framework, const gg_grid *grid, gg_kernel kernel,
+                         bool wants_nearest, gg_scene *scene, gg_error *err);
+
+/* Safe on a zeroed struct. */
+void gg_scene_free(gg_scene *scene);
+
+/* The points along each axis of the largest tile, a leaf times powers of two, that has at most
+ * `most_points` and for which about `most_images` atoms are gathered. */
+void gg_scene_tile(const gg_scene *scene, int32_t most_points, double most_images, int32_t size[3]);
+
+/* How many planes to compute at a time, for slabs of about `wanted_bytes` that hold whole layers of
+ * tiles if memory allows. */
+int32_t gg_scene_slab_planes(const gg_scene *scene, int32_t tile_planes, size_t wanted_bytes);
+
+#endif
