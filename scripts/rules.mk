@@ -49,7 +49,8 @@ $(BUILD)/%.o: %.c $(BUILD)/c.flags
 	@mkdir -p $(@D)
 	$(COMPILE) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
 
-$(BUILD)/src/field/cpu_tile.o: FILE_CFLAGS := -ffp-contract=fast
+# Before -O3, gcc leaves loops of unknown length scalar.
+$(BUILD)/src/field/cpu_loops.o: FILE_CFLAGS := -O3 -ffp-contract=fast
 
 $(BUILD)/%.o: %.cu $(BUILD)/cuda.flags
 	@mkdir -p $(@D)

@@ -1,0 +1,100 @@
+/* Not getopt_long: it takes any unique abbreviation, and each new flag would break a script. */
+#include "cli/command.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+
+const gg_command *const gg_commands[] = {
+    &gg_run_command, &gg_info_command, &gg_devices_command, &gg_help_command, NULL,
+};
+
+gg_status gg_command_find(const char *name, const gg_command **command, gg_error *err)
+{
+    const char *names[GG_COUNT(gg_commands)] = {0};
+    for (size_t n = 0; gg_commands[n]; n++)
+        names[n] = gg_commands[n]->name;
+    int found = gg_text_find(name, names);
+    if (found < 0)
+        return gg_bad_input(err, "unknown command \"%.200s\"; did you mean `gridgen %s`?", name,
+                            strchr(name, '.') ? "run FILE" : gg_text_nearest(name, names));
+    *command = gg_commands[found];
+    return GG_OK;
+}
+
+static gg_status unknown_flag(const gg_command *command, const char *word, const char *name,
+                              gg_error *err)
+{
+    if (gg_setting_find(name, ~0u))
+        return gg_bad_input(err, "`gridgen %s` does not take --%s; see `gridgen help %s`",
+                            command->name, name, command->name);
+    const char *flags[GG_MOST_SETTINGS + 1] = {"help"};
+    size_t count = 1;
+    for (const gg_setting *setting = gg_setting_table; setting->flag; setting++)
+        if (setting->commands & command->flags)
+            flags[count++] = setting->flag;
+    return gg_bad_input(err, "unknown flag %.60s; did you mean --%s? See `gridgen help %s`", word,
+                        gg_text_nearest(name, flags), command->name);
+}
+
+/* `word` is "--flag", "--flag=value" or "-f". */
+static gg_status find_flag(const gg_command *command, const char *word, const gg_setting **found,
+                           gg_error *err)
+{
+    bool is_long = word[1] == '-';
+    const char *start = word + (is_long ? 2 : 1);
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
+    *found = is_long ? gg_setting_find(name, command->flags) : NULL;
+    for (const gg_setting *setting = gg_setting_table; !is_long && setting->flag; setting++)
+        if ((setting->commands & command->flags) && setting->letter == word[1] && !word[2])
+            *found = setting;
+    return *found ? GG_OK : unknown_flag(command, word, name, err);
+}
+
+/* Takes the flag at `words[*at]`, and its value if that is the next word. */
+static gg_status read_flag(const gg_command *command, int count, char **words, int *at,
+                           gg_settings *settings, gg_error *err)
+{
+    const gg_setting *setting;
+    GG_TRY(find_flag(command, words[*at], &setting, err));
+    const char *equals = strchr(words[*at], '='), *value = equals ? equals + 1 : NULL;
+    if (value && !setting->argument)
+        return gg_bad_input(err, "--%s takes no value", setting->flag);
+    if (!value && setting->argument) {
+        if (*at + 1 == count || strncmp(words[*at + 1], "--", 2) == 0)
+            return gg_bad_input(err, "--%s needs a value: %s", setting->flag, setting->argument);
+        value = words[++*at];
+    }
+    return gg_settings_apply_flag(settings, setting, value, err);
+}
+
+gg_status gg_command_parse(const gg_command *command, int count, char **words, gg_invocation *call,
+                           gg_error *err)
+{
+    *call = (gg_invocation){.arguments = words};
+    gg_settings_init(&call->settings);
+    bool takes_flags = true;
+    for (int at = 0; at < count && !call->wants_help; at++) {
+        char *word = words[at];
+        if (!takes_flags || word[0] != '-' || word[1] == '\0')
+            call->arguments[call->argument_count++] = word;
+        else if (strcmp(word, "--") == 0)
+            takes_flags = false;
+        else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+            call->wants_help = true;
+        else
+            GG_TRY(read_flag(command, count, words, &at, &call->settings, err));
+    }
+    if (call->wants_help)
+        return GG_OK;
+    if (call->argument_count > command->most_arguments)
+        return gg_bad_input(err, "\"%.200s\" is one argument too many; usage: gridgen %s %s",
+                            call->arguments[command->most_arguments], command->name,
+                            command->usage);
+    if (call->argument_count < command->least_arguments)
+        return gg_bad_input(err, "an argument is missing; usage: gridgen %s %s", command->name,
+                            command->usage);
+    return GG_OK;
+}

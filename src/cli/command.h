@@ -1,0 +1,40 @@
+/* The commands, and how a command line becomes their arguments and settings. */
+#ifndef GG_CLI_COMMAND_H
+#define GG_CLI_COMMAND_H
+
+#include "job/settings.h"
+
+typedef struct {
+    char **arguments; /* the words that are not flags */
+    int argument_count;
+    bool wants_help;
+    gg_settings settings;
+} gg_invocation;
+
+typedef struct {
+    const char *name;
+    const char *usage;   /* its arguments */
+    const char *summary; /* one line */
+    const char *example;
+    unsigned flags; /* its GG_FOR_ bit */
+    int least_arguments, most_arguments;
+
+    /* Prints the result. main prints the error, and exits with the status. */
+    gg_status (*run)(gg_invocation *call, gg_error *err);
+} gg_command;
+
+extern const gg_command gg_run_command, gg_info_command, gg_devices_command, gg_help_command;
+
+/* Ends with NULL. */
+extern const gg_command *const gg_commands[];
+
+gg_status gg_command_find(const char *name, const gg_command **command, gg_error *err);
+
+/* Reads the words after the command's name, and moves the arguments to their front. */
+gg_status gg_command_parse(const gg_command *command, int count, char **words, gg_invocation *call,
+                           gg_error *err);
+
+/* With NULL, the overview of all commands. */
+void gg_print_help(const gg_command *command);
+
+#endif

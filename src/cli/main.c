@@ -1,0 +1,41 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/version.h"
+#include "cli/command.h"
+#include "cli/signals.h"
+
+static gg_status dispatch(int count, char **words, gg_error *err)
+{
+    if (count == 0)
+        return gg_bad_input(err, "a command is missing, as in `gridgen run config.json`; "
+                                 "`gridgen help` lists them");
+    if (strcmp(words[0], "--version") == 0) {
+        puts("gridgen " GG_VERSION);
+        return GG_OK;
+    }
+    const gg_command *command = &gg_help_command;
+    if (strcmp(words[0], "--help") != 0 && strcmp(words[0], "-h") != 0)
+        GG_TRY(gg_command_find(words[0], &command, err));
+
+    gg_invocation call;
+    GG_TRY(gg_command_parse(command, count - 1, words + 1, &call, err));
+    if (call.wants_help) {
+        gg_print_help(command);
+        return GG_OK;
+    }
+    GG_TRY(gg_watch_signals(err));
+    return command->run(&call, err);
+}
+
+int main(int argc, char **argv)
+{
+    gg_error err;
+    gg_status status = dispatch(argc > 0 ? argc - 1 : 0, argv + 1, &err);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == GG_OK)
+        status = gg_failed(&err, "cannot write to standard output: %s", strerror(errno));
+    if (status != GG_OK)
+        fprintf(stderr, "gridgen: error: %s\n", err.message);
+    return (int)status;
+}

@@ -1,0 +1,27 @@
+/* What the commands about one framework print alike. */
+#ifndef GG_CLI_REPORT_H
+#define GG_CLI_REPORT_H
+
+#include "job/job.h"
+
+/* To standard error, unless the settings ask for quiet. */
+void gg_print_warnings(const gg_warnings *warnings, const char *path, const gg_settings *settings);
+
+/* One line of a summary: a label, then its value. */
+void gg_print_line(const char *label, const char *format, ...) GG_PRINTF(2);
+
+/* The first lines of a summary. */
+void gg_print_framework(const gg_framework *framework);
+
+void gg_print_grid(const gg_grid *grid);
+
+/* A new object with the keys that every such command has, or NULL without memory. */
+cJSON *gg_framework_report(const gg_framework *framework, const gg_warnings *warnings);
+
+/* Adds `backend` and `seconds`. False without memory. */
+bool gg_add_work_report(cJSON *report, const gg_job *job, const char *backend, double total);
+
+/* Prints and deletes `report`. If it is NULL or not `is_whole`, memory has run out. */
+gg_status gg_print_json(cJSON *report, bool is_whole, gg_error *err);
+
+#endif

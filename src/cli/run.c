@@ -1,0 +1,94 @@
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/path.h"
+#include "cli/command.h"
+#include "cli/meter.h"
+#include "cli/report.h"
+#include "job/hardware.h"
+#include "write/sidecar.h"
+
+typedef struct {
+    gg_job job;
+    gg_settings *settings;
+    gg_backend *backend;
+    const char *reason; /* why `auto` chose the backend */
+    double start;
+} run_state;
+
+static int stem_length(const char *path)
+{
+    return (int)(gg_path_extension(path) - path);
+}
+
+static gg_status compute(run_state *run, const char *argument, gg_error *err)
+{
+    gg_job *job = &run->job;
+    gg_settings *settings = run->settings;
+    GG_TRY(gg_job_read(job, argument, settings, err));
+    GG_TRY(gg_job_plan_grid(job, settings, err));
+    if (settings->output[0] == '\0') {
+        const char *name = gg_path_name(argument);
+        snprintf(settings->output, sizeof settings->output, "%.*s.h5", stem_length(name), name);
+    }
+    run->reason = gg_hardware_choose(settings, gg_hardware_is_large(job, settings));
+    GG_TRY(gg_hardware_open(settings, &run->backend, err));
+
+    gg_meter meter;
+    const gg_progress *progress = gg_meter_start(&meter, settings->quiet);
+    gg_status status =
+        gg_job_write_field(job, settings, run->backend, settings->output, progress, err);
+    gg_meter_clear(&meter);
+    return status;
+}
+
+static gg_status print_json(const run_state *run, gg_error *err)
+{
+    const gg_job *job = &run->job;
+    cJSON *report = gg_framework_report(&job->framework, &job->warnings);
+    bool is_whole = cJSON_AddStringToObject(report, "output", run->settings->output) &&
+                    gg_json_add(report, "shape", cJSON_CreateIntArray(job->grid.shape, 3)) &&
+                    gg_json_add(report, "min", gg_json_exact(job->min)) &&
+                    gg_json_add(report, "max", gg_json_exact(job->max)) &&
+                    gg_add_work_report(report, job, run->backend->name, gg_now() - run->start);
+    return gg_print_json(report, is_whole, err);
+}
+
+static void print_summary(const run_state *run)
+{
+    const gg_job *job = &run->job;
+    const char *output = run->settings->output;
+    gg_print_framework(&job->framework);
+    gg_print_grid(&job->grid);
+    gg_print_line("distance", "%.4f to %.4f Å", job->min, job->max);
+    gg_print_line("backend", "%s (%s)%s%s", run->backend->name, run->backend->hardware,
+                  run->reason ? ": " : "", run->reason ? run->reason : "");
+    gg_print_line("output", "%s, after %.3g s", output, gg_now() - run->start);
+    if (job->has_sidecar)
+        gg_print_line("ParaView", "%.*s" GG_SIDECAR_EXTENSION, stem_length(output), output);
+}
+
+static gg_status run_command(gg_invocation *call, gg_error *err)
+{
+    run_state run = {.settings = &call->settings, .start = gg_now()};
+    gg_status status = compute(&run, call->arguments[0], err);
+    gg_print_warnings(&run.job.warnings, run.job.structure, run.settings);
+    if (status == GG_OK && run.settings->json)
+        status = print_json(&run, err);
+    else if (status == GG_OK)
+        print_summary(&run);
+    gg_backend_close(run.backend);
+    gg_job_free(&run.job);
+    return status;
+}
+
+const gg_command gg_run_command = {
+    .name = "run",
+    .usage = "CONFIG|STRUCTURE [FLAGS]",
+    .summary = "write the distance field to HDF5",
+    .example = "gridgen run data/MFI.json --spacing 0.1 -o fields/MFI.h5",
+    .flags = GG_FOR_RUN,
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .run = run_command,
+};

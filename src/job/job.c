@@ -1,0 +1,101 @@
+/* A job's inputs. */
+#include "job/job.h"
+
+#include <stdio.h>
+
+#include "base/clock.h"
+#include "base/path.h"
+#include "job/config.h"
+#include "job/setting_types.h"
+#include "read/read.h"
+
+static gg_read_options read_options(const gg_settings *settings, const gg_radii *radii)
+{
+    return (gg_read_options){
+        .radii = radii,
+        .format = settings->format[0] ? settings->format : NULL,
+        .block = settings->block[0] ? settings->block : NULL,
+        .space_group = settings->space_group[0] ? settings->space_group : NULL,
+        .min_occupancy = settings->min_occupancy,
+    };
+}
+
+/* From `object` if there is one, otherwise from the job's structure file. */
+static gg_status read_structure(gg_job *job, const cJSON *object, const gg_settings *settings,
+                                gg_error *err)
+{
+    gg_radii radii = gg_settings_radii(settings);
+    gg_read_options options = read_options(settings, &radii);
+    if (object)
+        return gg_read_framework_json(object, job->structure, &options, &job->framework,
+                                      &job->warnings, err);
+    return gg_read_framework(job->structure, &options, &job->framework, &job->warnings, err);
+}
+
+static gg_status read_named_structure(gg_job *job, const cJSON *name, const gg_settings *settings,
+                                      gg_error *err)
+{
+    if (!cJSON_IsString(name))
+        return gg_bad_input(err, "must be the name of a structure file, or a framework object");
+    GG_TRY(gg_setting_read_path(name, job->argument, job->structure, err));
+    if (gg_path_same_file(job->structure, job->argument))
+        return gg_bad_input(err, "it names this config itself; name a structure file");
+    return read_structure(job, NULL, settings, err);
+}
+
+static gg_status read_document(gg_job *job, const cJSON *document, gg_settings *settings,
+                               gg_error *err)
+{
+    const cJSON *framework =
+        cJSON_IsObject(document) ? cJSON_GetObjectItem(document, GG_FRAMEWORK_KEY) : NULL;
+    if (!framework)
+        return read_structure(job, document, settings, err);
+    GG_TRY(gg_config_apply(document, job->argument, settings, err));
+    if (cJSON_IsObject(framework))
+        return read_structure(job, framework, settings, err);
+    gg_status status = read_named_structure(job, framework, settings, err);
+    if (status != GG_OK)
+        gg_error_prefix(err, "%s: " GG_FRAMEWORK_KEY, job->argument);
+    return status;
+}
+
+static gg_status read_json(gg_job *job, gg_settings *settings, gg_error *err)
+{
+    cJSON *document;
+    gg_status status = gg_json_read(job->argument, &document, err);
+    if (status == GG_OK)
+        status = read_document(job, document, settings, err);
+    else
+        gg_error_prefix(err, "%s", job->argument);
+    cJSON_Delete(document);
+    return status;
+}
+
+gg_status gg_job_read(gg_job *job, const char *argument, gg_settings *settings, gg_error *err)
+{
+    double start = gg_now();
+    snprintf(job->argument, sizeof job->argument, "%s", argument);
+    snprintf(job->structure, sizeof job->structure, "%s", argument);
+    gg_read_options options = read_options(settings, NULL);
+    gg_status status = gg_read_is_json(argument, &options)
+                           ? read_json(job, settings, err)
+                           : read_structure(job, NULL, settings, err);
+    job->seconds.read = gg_now() - start;
+    return status;
+}
+
+gg_status gg_job_check_output(const gg_job *job, const gg_settings *settings, const char *output,
+                              gg_error *err)
+{
+    const char *inputs[] = {job->argument, job->structure, settings->radii.file};
+    for (size_t n = 0; n < GG_COUNT(inputs); n++)
+        if (gg_path_same_file(output, inputs[n]))
+            return gg_bad_input(err, "%s: the output would overwrite this input; choose another",
+                                inputs[n]);
+    return GG_OK;
+}
+
+void gg_job_free(gg_job *job)
+{
+    gg_framework_free(&job->framework);
+}

@@ -1,0 +1,103 @@
+/* A job's field: planned, then streamed slab by slab from a backend into its file. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/path.h"
+#include "job/job.h"
+#include "kernels/cull.h"
+#include "write/field_file.h"
+#include "write/sidecar.h"
+
+gg_status gg_job_plan_grid(gg_job *job, const gg_settings *settings, gg_error *err)
+{
+    gg_status status = gg_grid_plan(&settings->grid, &job->framework.cell, &job->grid, err);
+    if (status != GG_OK)
+        gg_error_prefix(err, "%s", job->argument);
+    return status;
+}
+
+static gg_status stream_slabs(gg_job *job, const gg_scene *scene, gg_backend *backend,
+                              gg_field_file *file, const gg_progress *progress, gg_error *err)
+{
+    int32_t slab_planes, planes = job->grid.shape[0];
+    GG_TRY(backend->load(backend, scene, &slab_planes, err));
+    job->min = INFINITY;
+    job->max = -INFINITY;
+    for (int32_t first = 0; first < planes; first += slab_planes) {
+        gg_progress_report(progress, "field", (double)first / planes);
+        gg_slab slab;
+        GG_TRY(backend->fill(backend, first, gg_min_int(slab_planes, planes - first), &slab, err));
+        job->min = gg_min(job->min, slab.min);
+        job->max = gg_max(job->max, slab.max);
+
+        double start = gg_now();
+        GG_TRY(gg_field_file_write(file, &slab, err));
+        job->seconds.field -= gg_now() - start;
+    }
+    return GG_OK;
+}
+
+static gg_status fill_file(gg_job *job, const gg_settings *settings, gg_backend *backend,
+                           gg_field_file *file, const gg_progress *progress, gg_error *err)
+{
+    double start = gg_now();
+    gg_scene scene;
+    gg_status status = gg_scene_build(&job->framework, &job->grid, (gg_kernel)settings->kernel,
+                                      settings->nearest, &scene, err);
+    if (status == GG_OK)
+        status = stream_slabs(job, &scene, backend, file, progress, err);
+    gg_scene_free(&scene);
+    job->seconds.field += gg_now() - start;
+    return status;
+}
+
+static gg_status check_outputs(gg_job *job, const gg_settings *settings,
+                               gg_field_contents *contents, gg_error *err)
+{
+    GG_TRY(gg_job_check_output(job, settings, contents->path, err));
+    if (settings->view && !gg_sidecar_can_name(contents->path))
+        gg_warn(&job->warnings, "no sidecar for ParaView, since XML cannot hold the output's name; "
+                                "choose one without control characters, in UTF-8");
+    job->has_sidecar = settings->view && gg_sidecar_can_name(contents->path);
+    if (!job->has_sidecar) {
+        contents->sidecar_path = NULL;
+        return GG_OK;
+    }
+    if (strcmp(contents->path, contents->sidecar_path) == 0)
+        return gg_bad_input(err, "%s: that is the sidecar's name; end the output in .h5",
+                            contents->path);
+    return gg_job_check_output(job, settings, contents->sidecar_path, err);
+}
+
+gg_status gg_job_write_field(gg_job *job, const gg_settings *settings, gg_backend *backend,
+                             const char *output, const gg_progress *progress, gg_error *err)
+{
+    double start = gg_now();
+    char *sidecar = gg_path_with_extension(output, GG_SIDECAR_EXTENSION);
+    char *description = gg_settings_describe(settings);
+    gg_field_contents contents = {
+        .path = output,
+        .sidecar_path = sidecar,
+        .framework = &job->framework,
+        .grid = &job->grid,
+        .settings = description,
+        .has_nearest = settings->nearest,
+    };
+    gg_field_file file = {0};
+
+    gg_status status = sidecar && description ? check_outputs(job, settings, &contents, err)
+                                              : gg_out_of_memory(err);
+    if (status == GG_OK)
+        status = gg_field_file_begin(&file, &contents, err);
+    if (status == GG_OK)
+        status = fill_file(job, settings, backend, &file, progress, err);
+    if (status == GG_OK)
+        status = gg_field_file_commit(&file, err);
+
+    gg_field_file_close(&file);
+    free(description);
+    free(sidecar);
+    job->seconds.write = gg_now() - start - job->seconds.field;
+    return status;
+}

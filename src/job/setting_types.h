@@ -1,0 +1,32 @@
+/* The kinds of value that settings have. */
+#ifndef GG_JOB_SETTING_TYPES_H
+#define GG_JOB_SETTING_TYPES_H
+
+#include <float.h>
+
+#include "job/settings.h"
+
+/* As a setting's `least`: anything over 0. */
+#define GG_POSITIVE DBL_TRUE_MIN
+
+extern const gg_setting_type gg_switch_setting;   /* bool */
+extern const gg_setting_type gg_number_setting;   /* double; 0 is unset */
+extern const gg_setting_type gg_integer_setting;  /* int32_t */
+extern const gg_setting_type gg_numbers_setting;  /* double[3] */
+extern const gg_setting_type gg_integers_setting; /* int32_t[3]; one value serves for all three */
+extern const gg_setting_type gg_choice_setting;   /* int32_t, an index into the choices */
+extern const gg_setting_type gg_text_setting;     /* gg_setting_text */
+extern const gg_setting_type gg_path_setting;     /* the same, relative to the config */
+extern const gg_setting_type gg_radii_setting;    /* gg_settings.radii */
+extern const gg_setting_type gg_radius_setting;   /* gg_settings.flag_radii */
+
+/* Reads at most `most` numbers within the setting's range: a JSON list, one number, or text with
+ * commas between them. */
+gg_status gg_setting_read_list(const gg_setting *setting, const cJSON *value, int most,
+                               double *numbers, int *count, gg_error *err);
+
+/* Stores `value`, a path relative to `config`, as seen from the working folder. */
+gg_status gg_setting_read_path(const cJSON *value, const char *config, gg_setting_text path,
+                               gg_error *err);
+
+#endif

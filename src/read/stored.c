@@ -1,0 +1,212 @@
+#include "read/stored.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/json.h"
+#include "base/limits.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "crystal/radii.h"
+#include "write/field_file.h"
+
+static gg_status damaged(const char *part, gg_error *err)
+{
+    return gg_bad_input(err, "the file is damaged at %s; make it again with `gridgen run`", part);
+}
+
+bool gg_stored_is_named(const char *path)
+{
+    return gg_text_find(gg_path_extension(path), (const char *const[]){".h5", ".hdf5", NULL}) >= 0;
+}
+
+static bool read_attribute(gg_h5 *h5, const char *name, hid_t type, void *value)
+{
+    hid_t attribute = H5Aopen(h5->file, name, H5P_DEFAULT), space = H5Aget_space(attribute);
+    bool is_read = H5Sget_simple_extent_npoints(space) == 1 && H5Aread(attribute, type, value) >= 0;
+    gg_h5_close(h5, space);
+    gg_h5_close(h5, attribute);
+    return is_read;
+}
+
+static gg_status read_text(gg_h5 *h5, const char *name, char **text, gg_error *err)
+{
+    char *stored = NULL;
+    hid_t type = gg_h5_text_type(h5);
+    bool is_read = read_attribute(h5, name, type, &stored);
+    gg_h5_close(h5, type);
+    if (!is_read)
+        return damaged(name, err);
+    *text = strdup(stored ? stored : "");
+    H5free_memory(stored);
+    if (!*text)
+        return gg_out_of_memory(err);
+    gg_text_keep_utf8(*text);
+    return GG_OK;
+}
+
+/* Rank -1 if there is no such dataset. */
+static gg_h5_shape shape_of(gg_h5 *h5, const char *name)
+{
+    gg_h5_shape shape = {.rank = -1};
+    hid_t dataset = H5Dopen2(h5->file, name, H5P_DEFAULT), space = H5Dget_space(dataset);
+    if (H5Sget_simple_extent_ndims(space) <= (int)GG_COUNT(shape.size))
+        shape.rank = H5Sget_simple_extent_dims(space, shape.size, NULL);
+    gg_h5_close(h5, space);
+    gg_h5_close(h5, dataset);
+    return shape;
+}
+
+static bool has_shape(gg_h5 *h5, const char *name, gg_h5_shape expected)
+{
+    gg_h5_shape shape = shape_of(h5, name);
+    return shape.rank == expected.rank && memcmp(shape.size, expected.size, sizeof shape.size) == 0;
+}
+
+/* `shape` has one or two axes. */
+static gg_status read_numbers(gg_h5 *h5, const char *name, gg_h5_shape shape, double *values,
+                              gg_error *err)
+{
+    if (!has_shape(h5, name, shape))
+        return damaged(name, err);
+    hid_t dataset = H5Dopen2(h5->file, name, H5P_DEFAULT);
+    bool is_sound = H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
+    gg_h5_close(h5, dataset);
+    hsize_t count = shape.size[0] * (shape.rank == 2 ? shape.size[1] : 1);
+    for (hsize_t n = 0; is_sound && n < count; n++)
+        is_sound = fabs(values[n]) <= GG_MAX_COORDINATE;
+    return is_sound ? GG_OK : damaged(name, err);
+}
+
+static gg_status read_format(gg_stored *stored, gg_error *err)
+{
+    char *format = NULL;
+    gg_status status = read_text(&stored->h5, "format", &format, err);
+    bool is_ours = status == GG_OK && strcmp(format, GG_FORMAT_NAME) == 0;
+    free(format);
+    if (status == GG_FAILED)
+        return status;
+    if (!is_ours)
+        return gg_bad_input(err,
+                            "gridgen did not write this HDF5 file; give one from `gridgen run`");
+    if (!read_attribute(&stored->h5, "format_version", H5T_NATIVE_INT32, &stored->format_version) ||
+        stored->format_version < 1)
+        return damaged("format_version", err);
+    if (stored->format_version > GG_FORMAT_VERSION)
+        return gg_bad_input(err, "its format version is %d, newer than %d; update gridgen",
+                            stored->format_version, GG_FORMAT_VERSION);
+    return GG_OK;
+}
+
+/* `column` holds three doubles an atom. */
+static gg_status read_atom_columns(gg_h5 *h5, gg_framework *framework, double *column,
+                                   gg_error *err)
+{
+    const size_t count = framework->atom_count;
+    gg_atom *atoms = framework->atoms;
+    gg_matrix inverse = gg_matrix_inverse(&framework->cell);
+    GG_TRY(read_numbers(h5, "/atoms/position", GG_H5_SHAPE(count, 3), column, err));
+    for (size_t n = 0; n < count; n++) {
+        gg_transform(&column[3 * n], &inverse, atoms[n].frac);
+        for (int k = 0; k < 3; k++) /* rounding must not carry an atom on a face across the cell */
+            atoms[n].frac[k] = fabs(atoms[n].frac[k]) < 1e-12 ? 0 : gg_wrap(atoms[n].frac[k]);
+    }
+    GG_TRY(read_numbers(h5, "/atoms/radius", GG_H5_SHAPE(count), column, err));
+    for (size_t n = 0; n < count; n++)
+        if (gg_radius_check(atoms[n].radius = column[n], err) != GG_OK)
+            return damaged("/atoms/radius", err);
+    GG_TRY(read_numbers(h5, "/atoms/occupancy", GG_H5_SHAPE(count), column, err));
+    for (size_t n = 0; n < count; n++)
+        atoms[n].occupancy = column[n];
+    GG_TRY(read_numbers(h5, "/atoms/number", GG_H5_SHAPE(count), column, err));
+    for (size_t n = 0; n < count; n++)
+        if ((atoms[n].number = (int32_t)column[n]) < 0 || atoms[n].number >= GG_ELEMENT_COUNT)
+            return damaged("/atoms/number", err);
+    return GG_OK;
+}
+
+static gg_status read_framework(gg_h5 *h5, gg_framework *framework, gg_error *err)
+{
+    GG_TRY(read_text(h5, "name", &framework->name, err));
+    GG_TRY(read_numbers(h5, "/cell", GG_H5_SHAPE(3, 3), (double *)&framework->cell, err));
+    if (gg_cell_check(&framework->cell, err) != GG_OK)
+        return damaged("/cell", err);
+    hsize_t count = shape_of(h5, "/atoms/radius").size[0];
+    if (count < 1 || count > GG_MAX_ATOMS)
+        return damaged("/atoms", err);
+
+    framework->atom_count = count;
+    framework->atoms = calloc(count, sizeof *framework->atoms);
+    double *column = calloc(3 * count, sizeof *column);
+    gg_status status = framework->atoms && column ? read_atom_columns(h5, framework, column, err)
+                                                  : gg_out_of_memory(err);
+    free(column);
+    return status;
+}
+
+/* A box is not periodic, even one that happens to fit the cell. */
+static gg_status read_periodicity(gg_stored *stored, gg_error *err)
+{
+    cJSON *settings;
+    gg_status status = gg_json_parse(stored->settings, &settings, err);
+    stored->grid.is_periodic = !cJSON_GetObjectItem(cJSON_GetObjectItem(settings, "grid"), "size");
+    cJSON_Delete(settings);
+    return status == GG_BAD_INPUT ? damaged("settings", err) : status;
+}
+
+static gg_status read_grid(gg_stored *stored, gg_error *err)
+{
+    gg_h5 *h5 = &stored->h5;
+    gg_grid *grid = &stored->grid;
+    GG_TRY(read_numbers(h5, "/origin", GG_H5_SHAPE(3), grid->origin, err));
+    GG_TRY(read_numbers(h5, "/step", GG_H5_SHAPE(3, 3), (double *)&grid->step, err));
+    if (gg_matrix_determinant(&grid->step) == 0)
+        return damaged("/step", err);
+    gg_h5_shape shape = shape_of(h5, "/distance");
+    for (int k = 0; k < 3; k++) {
+        if (shape.rank != 3 || shape.size[k] < 1 || shape.size[k] > GG_MAX_AXIS_POINTS)
+            return damaged("/distance", err);
+        grid->shape[k] = (int32_t)shape.size[k];
+    }
+    if (gg_grid_check_points(grid, err) != GG_OK)
+        return damaged("/distance", err);
+    stored->has_nearest = has_shape(h5, "/nearest", shape);
+    return read_periodicity(stored, err);
+}
+
+static gg_status read_all(const char *path, gg_stored *stored, gg_error *err)
+{
+    if (access(path, R_OK) != 0)
+        return gg_bad_input(err, "cannot read it: %s; check the path", strerror(errno));
+    gg_h5_open(&stored->h5, path);
+    stored->is_open = true;
+    if (stored->h5.has_failed)
+        return gg_bad_input(err, "this is not an HDF5 file, or it is damaged or cut short; "
+                                 "make it again with `gridgen run`");
+    GG_TRY(read_format(stored, err));
+    GG_TRY(read_text(&stored->h5, "generator", &stored->generator, err));
+    GG_TRY(read_text(&stored->h5, "settings", &stored->settings, err));
+    GG_TRY(read_framework(&stored->h5, &stored->framework, err));
+    return read_grid(stored, err);
+}
+
+gg_status gg_stored_open(const char *path, gg_stored *stored, gg_error *err)
+{
+    *stored = (gg_stored){0};
+    gg_status status = read_all(path, stored, err);
+    if (status != GG_OK)
+        gg_error_prefix(err, "%s", path);
+    return status;
+}
+
+void gg_stored_close(gg_stored *stored)
+{
+    if (stored->is_open)
+        gg_h5_finish(&stored->h5);
+    free(stored->generator);
+    free(stored->settings);
+    gg_framework_free(&stored->framework);
+    *stored = (gg_stored){0};
+}

@@ -1,0 +1,42 @@
+/* Writing gridgen's HDF5 format, which gridgen-output(5) describes, with its sidecar. */
+#ifndef GG_WRITE_FIELD_FILE_H
+#define GG_WRITE_FIELD_FILE_H
+
+#include "crystal/framework.h"
+#include "field/grid.h"
+#include "kernels/problem.h"
+#include "write/h5.h"
+
+#define GG_FORMAT_NAME "gridgen"
+enum { GG_FORMAT_VERSION = 1 };
+
+/* All borrowed until the file is closed. */
+typedef struct {
+    const char *path;
+    const char *sidecar_path; /* NULL for no view */
+    const gg_framework *framework;
+    const gg_grid *grid;
+    const char *settings; /* JSON */
+    bool has_nearest;
+} gg_field_contents;
+
+typedef struct {
+    gg_h5 h5;
+    bool is_open;
+    hid_t distance, nearest;
+    gg_pending pending[2]; /* the HDF5 file and the sidecar */
+} gg_field_file;
+
+/* Writes everything but the field's values. The caller closes `file`, after a failure too. */
+gg_status gg_field_file_begin(gg_field_file *file, const gg_field_contents *contents,
+                              gg_error *err);
+
+gg_status gg_field_file_write(gg_field_file *file, const gg_slab *slab, gg_error *err);
+
+/* Gives the files their names. */
+gg_status gg_field_file_commit(gg_field_file *file, gg_error *err);
+
+/* Leaves nothing on disk that was not committed. Safe on a zeroed struct. */
+void gg_field_file_close(gg_field_file *file);
+
+#endif

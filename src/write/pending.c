@@ -1,0 +1,168 @@
+#include "write/pending.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/text.h"
+
+/* Held while a temporary file comes or goes, so that the list always matches the disk. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static gg_pending *unfinished;
+
+gg_status gg_pending_failure(const gg_pending *file, int cause, gg_error *err)
+{
+    bool is_full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
+    return gg_failed(err, "%s: cannot write it: %s; %s", file->path,
+                     cause ? strerror(cause) : "the write failed",
+                     is_full ? "free some space, or write less or elsewhere"
+                             : "check the folder, or choose another output");
+}
+
+static bool make_folders_for(char *path)
+{
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        bool exists = access(path, F_OK) == 0 || mkdir(path, 0777) == 0 || errno == EEXIST;
+        *slash = '/';
+        if (!exists)
+            return false;
+    }
+    return true;
+}
+
+/* Some network filesystems report no size at all; a write there fails in its own time. */
+static gg_status check_space(const gg_pending *file, uint64_t bytes, gg_error *err)
+{
+    char *folder = gg_path_beside(file->target, ".");
+    if (!folder)
+        return gg_out_of_memory(err);
+    struct statvfs disk;
+    bool is_known = statvfs(folder, &disk) == 0 && disk.f_blocks > 0;
+    free(folder);
+    double available = is_known ? (double)disk.f_bavail * (double)disk.f_frsize : 0;
+    if (is_known && (double)bytes > available)
+        return gg_failed(err,
+                         "%s: it needs %.3g GB, over the limit of the %.3g GB of free disk space; "
+                         "free some, or write less or elsewhere",
+                         file->path, (double)bytes / 1e9, available / 1e9);
+    return GG_OK;
+}
+
+static char *temporary_name(const char *target)
+{
+    const int longest_name = 200; /* leaves room for the suffix within NAME_MAX */
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    unsigned tag = (unsigned)now.tv_nsec ^ (unsigned)getpid() * 2654435761u;
+    int kept = (int)(gg_path_name(target) - target) + longest_name;
+    return gg_text_format("%.*s.%08x" GG_PENDING_SUFFIX, kept, target, tag);
+}
+
+static gg_status choose_target(gg_pending *file, gg_error *err)
+{
+    const char *path = file->path;
+    struct stat info;
+    bool exists = stat(path, &info) == 0;
+    if (!exists && errno == ENAMETOOLONG)
+        return gg_bad_input(err, "%s: the name is too long; choose a shorter output", path);
+    if (*gg_path_name(path) == '\0' || (exists && !S_ISREG(info.st_mode)))
+        return gg_bad_input(err, "%s: this is a folder or a device; give the output a file's name",
+                            path);
+    file->target = exists ? realpath(path, NULL) : strdup(path);
+    if (!file->target || !make_folders_for(file->target))
+        return gg_pending_failure(file, errno, err);
+    return GG_OK;
+}
+
+gg_status gg_pending_create(gg_pending *file, const char *path, uint64_t bytes,
+                            gg_file_creator *create, void *context, gg_error *err)
+{
+    *file = (gg_pending){.path = path};
+    GG_TRY(choose_target(file, err));
+    GG_TRY(check_space(file, bytes, err));
+    file->temporary = temporary_name(file->target);
+    if (!file->temporary)
+        return gg_out_of_memory(err);
+
+    pthread_mutex_lock(&lock);
+    file->next = unfinished;
+    unfinished = file;
+    bool is_created = create(file->temporary, context);
+    int cause = errno;
+    pthread_mutex_unlock(&lock);
+    return is_created ? GG_OK : gg_pending_failure(file, cause, err);
+}
+
+static bool open_stream(const char *temporary, void *file)
+{
+    return (((gg_pending *)file)->stream = fopen(temporary, "wxe")) != NULL;
+}
+
+gg_status gg_pending_open(gg_pending *file, const char *path, uint64_t bytes, gg_error *err)
+{
+    return gg_pending_create(file, path, bytes, open_stream, file, err);
+}
+
+static bool close_stream(gg_pending *file)
+{
+    FILE *stream = file->stream;
+    file->stream = NULL;
+    bool is_whole = !stream || !ferror(stream);
+    return (!stream || fclose(stream) == 0) && is_whole;
+}
+
+/* With the lock held. */
+static void forget(gg_pending *file)
+{
+    gg_pending **link = &unfinished;
+    while (*link != file)
+        link = &(*link)->next;
+    *link = file->next;
+    free(file->temporary);
+    file->temporary = NULL;
+}
+
+gg_status gg_pending_commit(gg_pending *files, size_t count, gg_error *err)
+{
+    for (size_t n = 0; n < count; n++)
+        if (!close_stream(&files[n]))
+            return gg_pending_failure(&files[n], errno, err);
+
+    gg_status status = GG_OK;
+    pthread_mutex_lock(&lock);
+    for (gg_pending *file = files; status == GG_OK && file < files + count; file++) {
+        if (file->temporary && rename(file->temporary, file->target) != 0)
+            status = gg_pending_failure(file, errno, err);
+        else if (file->temporary)
+            forget(file);
+    }
+    pthread_mutex_unlock(&lock);
+    return status;
+}
+
+void gg_pending_discard(gg_pending *file)
+{
+    close_stream(file);
+    if (file->temporary) {
+        pthread_mutex_lock(&lock);
+        unlink(file->temporary);
+        forget(file);
+        pthread_mutex_unlock(&lock);
+    }
+    free(file->target);
+    *file = (gg_pending){0};
+}
+
+void gg_pending_abandon_all(void)
+{
+    pthread_mutex_lock(&lock);
+    for (const gg_pending *file = unfinished; file; file = file->next)
+        unlink(file->temporary);
+}
