@@ -1,0 +1,96 @@
+"""The rate at which the field is computed, without writing it."""
+
+import itertools
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import h5py
+import numpy as np
+from harness import DATA, THE_FIVE, Bench, Row, mean, run
+from scipy.spatial import cKDTree
+
+IRMOF_1, MFI = DATA / "IRMOF-1.json", DATA / "MFI.json"
+STREAMS = 4  # one small grid does not fill the card
+
+
+def rate(bench: Bench, path: Path, spacing: float, mode: str, count: int, *cells: int) -> float:
+    """In points per second. bench/field.c checks the values before it times them."""
+    words = [bench.program("field"), str(path), str(spacing), mode, *map(str, (count, *cells))]
+    return float(run(list(map(str, words)), one_core=mode == "cpu" and count == 1).output)
+
+
+def gpu_rate(
+    bench: Bench, paths: list[Path], spacing: float, mode: str, *rest: int
+) -> float | None:
+    if not bench.has_gpu:
+        return None
+    return mean(rate(bench, path, spacing, mode, *rest) for path in paths) / 1e9
+
+
+def tree_rate(bench: Bench, path: Path, spacing: float) -> float:
+    """SciPy on rows spread over the grid, with the trees already built."""
+    output = bench.scratch / "tree.h5"
+    bench.report("run", path, "--spacing", spacing, "--backend", "cpu", "-o", output)
+    with h5py.File(output) as file:
+        field, cell, step = (file[name][...] for name in ("distance", "cell", "step"))
+        position, radius = file["atoms/position"][...], file["atoms/radius"][...]
+    output.unlink()
+
+    inverse = np.linalg.inv(cell)
+    margin = (field.max() + radius.max()) * np.linalg.norm(inverse, axis=0)
+    shifts = np.array(list(itertools.product(*(range(-n, n + 1) for n in 1 + margin.astype(int)))))
+    trees = {}
+    for size in np.unique(radius):
+        images = (position[radius == size] @ inverse + shifts[:, None]).reshape(-1, 3)
+        trees[size] = cKDTree(images[((images > -margin) & (images < 1 + margin)).all(1)] @ cell)
+
+    stride = field.shape[0] // 20
+    index = np.mgrid[: field.shape[0] : stride, : field.shape[1] : stride, : field.shape[2]]
+    points = index.reshape(3, -1).T @ step
+    start = time.perf_counter()
+    found = np.min([tree.query(points)[0] - size for size, tree in trees.items()], axis=0)
+    seconds = time.perf_counter() - start
+    if not np.abs(found - field[tuple(index)].ravel()).max() <= 1e-4:
+        raise RuntimeError(f"SciPy and gridgen disagree on {path}")
+    return len(points) / seconds
+
+
+def gpu_rows(bench: Bench) -> Iterator[Row]:
+    unit = "G points/s"
+    for spacing in (0.05, 0.1):
+        work = f"GPU field, the five, {spacing} Å"
+        tiled = gpu_rate(bench, THE_FIVE, spacing, "tiled", STREAMS)
+        filling = gpu_rate(bench, THE_FIVE, spacing, "fill", STREAMS)
+        yield Row(work, unit, tiled, "filling device memory", filling)
+        yield Row(work, unit, tiled, "`direct`", gpu_rate(bench, THE_FIVE, spacing, "direct", 1))
+    alone, direct = (gpu_rate(bench, [IRMOF_1], 0.1, mode, 1) for mode in ("tiled", "direct"))
+    yield Row("GPU field, IRMOF-1, 0.1 Å, one stream", unit, alone, "`direct`", direct)
+
+    large = [("MIL-101", bench.find("MIL-101.json"), 1, 3), ("MFI as 98,784 atoms", MFI, 7, 5)]
+    for name, path, repeats, cells in large:
+        value = gpu_rate(bench, [path], 0.2, "tiled", STREAMS, repeats) if path else None
+        small = gpu_rate(bench, [IRMOF_1], 0.2, "tiled", STREAMS, 1, cells)
+        yield Row(f"GPU field, {name}, 0.2 Å", unit, value, f"IRMOF-1 over {cells}³ cells", small)
+
+
+def cpu_rows(bench: Bench) -> Iterator[Row]:
+    unit = "M points/s"
+    for name, paths, spacing in (
+        ("the five", THE_FIVE, 0.2),
+        ("the five", THE_FIVE, 0.1),
+        ("IRMOF-1", [IRMOF_1], 0.1),
+    ):
+        ours = mean(rate(bench, path, spacing, "cpu", 1) for path in paths) / 1e6
+        trees = mean(tree_rate(bench, path, spacing) for path in paths) / 1e6
+        yield Row(f"CPU field, {name}, {spacing} Å, one core", unit, ours, "SciPy `cKDTree`", trees)
+    many, one = (
+        mean(rate(bench, path, 0.05, "cpu", threads) for path in THE_FIVE) / 1e6
+        for threads in (bench.threads, 1)
+    )
+    yield Row(f"CPU field, the five, 0.05 Å, {bench.threads} cores", unit, many, "one core", one)
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    yield from gpu_rows(bench)
+    yield from cpu_rows(bench)

@@ -1,0 +1,108 @@
+"""What the benchmark's parts share. Each part is a `NAME_rows.py` with `rows(bench)`."""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+DATA = Path(__file__).resolve().parent.parent / "data"
+THE_FIVE = [DATA / f"{name}.json" for name in ("IRMOF-1", "HKUST-1", "ZIF-8", "MFI", "MOF-74")]
+
+Word = str | int | float | Path
+
+
+@dataclass
+class Row:
+    """One measurement beside its baseline, in the same unit. None stands for not measured."""
+
+    work: str
+    unit: str
+    value: float | None
+    baseline: str = ""
+    baseline_value: float | None = None
+
+
+@dataclass
+class Usage:
+    """What a whole process took."""
+
+    seconds: float
+    output: str
+
+
+def run(words: Sequence[Word], one_core: bool = False, cwd: Path | None = None) -> Usage:
+    """Runs a program that must succeed."""
+    allowed = os.sched_getaffinity(0)
+    if one_core:
+        os.sched_setaffinity(0, {max(allowed)})
+    try:
+        start = time.perf_counter()
+        done = subprocess.run(list(map(str, words)), capture_output=True, text=True, cwd=cwd)
+        seconds = time.perf_counter() - start
+    finally:
+        os.sched_setaffinity(0, allowed)
+    if done.returncode != 0:
+        raise RuntimeError(f"{' '.join(map(str, words))} failed: {done.stderr}")
+    return Usage(seconds, done.stdout)
+
+
+def peak_mebibytes(words: Sequence[Word]) -> float:
+    """The most memory that a program held. GNU time starts it, so Python's own is not counted."""
+    command = ["time", "-f", "%M", *map(str, words)]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    return int(done.stderr.split()[-1]) / 1024
+
+
+def mean(values: Iterable[float]) -> float:
+    return statistics.geometric_mean(values)
+
+
+@dataclass
+class Bench:
+    build: Path
+    scratch: Path
+
+    @property
+    def gridgen(self) -> Path:
+        return self.build / "gridgen"
+
+    def program(self, name: str) -> Path:
+        """The program built from bench/NAME.c."""
+        return self.build / "bench" / name
+
+    def report(self, *words: Word) -> Any:
+        return json.loads(run([self.gridgen, *words, "--json"]).output)
+
+    @cached_property
+    def devices(self) -> Any:
+        return self.report("devices")
+
+    @property
+    def has_gpu(self) -> bool:
+        return bool(self.devices["cuda"]["devices"])
+
+    @property
+    def threads(self) -> int:
+        return int(self.devices["cpu"]["threads"])
+
+    @property
+    def more_data(self) -> Path | None:
+        """The folder that BENCH_DATA names."""
+        folder = os.environ.get("BENCH_DATA")
+        return Path(folder).resolve() if folder else None
+
+    def find(self, name: str) -> Path | None:
+        """A file of this name anywhere under BENCH_DATA."""
+        return min(self.more_data.rglob(name), default=None) if self.more_data else None
+
+    @property
+    def zeopp(self) -> str | None:
+        """Zeo++'s program: the one that ZEOPP names, or `network` on the PATH."""
+        return shutil.which(os.environ.get("ZEOPP", "network"))
