@@ -84,7 +84,8 @@ bench: $(PROGRAM) $(BENCHMARKS)
 
 C_FILES := $(ALL_SOURCES) $(wildcard kernels/*.c tests/*/*.c bench/*.c)
 FORMATTED := $(C_FILES) $(KERNEL_SOURCES) \
-             $(wildcard src/*/*.h src/*/*/*.h kernels/*.h kernels/*.cuh tests/*/*.h bench/*.h)
+             $(wildcard src/*/*.h src/*/*/*.h kernels/*.h kernels/*/*.h kernels/*.cuh \
+                        tests/*/*.h bench/*.h)
 
 format:
 	clang-format -i $(FORMATTED)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
+#include "write/pores_json.h"
 
 void gg_print_warnings(const gg_warnings *warnings, const char *path, const gg_settings *settings)
 {
@@ -72,6 +73,8 @@ static bool add_seconds(cJSON *seconds, const char *key, double value)
 
 bool gg_add_work_report(cJSON *report, const gg_job *job, const char *backend, double total)
 {
+    if (job->pores.probe_count > 0 && !gg_json_add(report, "pores", gg_pores_json(&job->pores)))
+        return false;
     if (!cJSON_AddStringToObject(report, "backend", backend))
         return false;
     cJSON *seconds = cJSON_AddObjectToObject(report, "seconds");

@@ -18,7 +18,7 @@ void gg_print_grid(const gg_grid *grid);
 /* A new object with the keys that every such command has, or NULL without memory. */
 cJSON *gg_framework_report(const gg_framework *framework, const gg_warnings *warnings);
 
-/* Adds `backend` and `seconds`. False without memory. */
+/* Adds `backend`, `seconds`, and `pores` if the job has them. False without memory. */
 bool gg_add_work_report(cJSON *report, const gg_job *job, const char *backend, double total);
 
 /* Prints and deletes `report`. If it is NULL or not `is_whole`, memory has run out. */

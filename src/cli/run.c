@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "cli/command.h"
 #include "cli/meter.h"
+#include "cli/pores_summary.h"
 #include "cli/report.h"
 #include "job/hardware.h"
 #include "write/sidecar.h"
@@ -36,8 +37,11 @@ static gg_status compute(run_state *run, const char *argument, gg_error *err)
 
     gg_meter meter;
     const gg_progress *progress = gg_meter_start(&meter, settings->quiet);
-    gg_status status =
-        gg_job_write_field(job, settings, run->backend, settings->output, progress, err);
+    gg_status status = GG_OK;
+    if (settings->pores)
+        status = gg_job_analyse_pores(job, settings, gg_hardware_threads(settings), progress, err);
+    if (status == GG_OK)
+        status = gg_job_write_field(job, settings, run->backend, settings->output, progress, err);
     gg_meter_clear(&meter);
     return status;
 }
@@ -61,6 +65,10 @@ static void print_summary(const run_state *run)
     gg_print_framework(&job->framework);
     gg_print_grid(&job->grid);
     gg_print_line("distance", "%.4f to %.4f Å", job->min, job->max);
+    if (job->pores.probe_count > 0) {
+        gg_print_pores(&job->pores);
+        putchar('\n');
+    }
     gg_print_line("backend", "%s (%s)%s%s", run->backend->name, run->backend->hardware,
                   run->reason ? ": " : "", run->reason ? run->reason : "");
     gg_print_line("output", "%s, after %.3g s", output, gg_now() - run->start);

@@ -65,6 +65,7 @@ static gg_status read_setting(config_reader *reader, const gg_setting *setting, 
         return gg_bad_input(err, "\"%s\" and \"%s\" cannot both be given; keep one", rival->key,
                             setting->key);
     reader->given |= bit;
+    gg_settings_imply_section(reader->settings, setting);
 
     bool loses_to_flag = reader->settings->given_by_flag & (bit | rival_bit);
     gg_status status = setting->type->read(

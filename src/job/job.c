@@ -98,4 +98,5 @@ gg_status gg_job_check_output(const gg_job *job, const gg_settings *settings, co
 void gg_job_free(gg_job *job)
 {
     gg_framework_free(&job->framework);
+    gg_pores_free(&job->pores);
 }

@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "field/backend.h"
 #include "job/settings.h"
+#include "pores/pores.h"
 
 typedef struct {
     double read, field, pores, write;
@@ -19,6 +20,7 @@ typedef struct {
     gg_grid grid;
     float min, max; /* of the field, in Å */
     bool has_sidecar;
+    gg_pores pores; /* has no probes until they are analysed */
     gg_job_seconds seconds;
 } gg_job;
 
@@ -33,8 +35,13 @@ gg_status gg_job_check_output(const gg_job *job, const gg_settings *settings, co
 /* Sets the job's grid. */
 gg_status gg_job_plan_grid(gg_job *job, const gg_settings *settings, gg_error *err);
 
-/* Computes the field on the planned grid and writes it to `output`, with its sidecar.
- * `settings->backend` must say which backend this is. `progress` may be NULL. */
+/* Sets the job's pores. With `threads` of 1, jobs may do so side by side. `progress` may be NULL.
+ */
+gg_status gg_job_analyse_pores(gg_job *job, const gg_settings *settings, int threads,
+                               const gg_progress *progress, gg_error *err);
+
+/* Computes the field on the planned grid and writes it to `output`, with its sidecar and any
+ * pores. `settings->backend` must say which backend this is. `progress` may be NULL. */
 gg_status gg_job_write_field(gg_job *job, const gg_settings *settings, gg_backend *backend,
                              const char *output, const gg_progress *progress, gg_error *err);
 

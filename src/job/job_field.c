@@ -82,6 +82,7 @@ gg_status gg_job_write_field(gg_job *job, const gg_settings *settings, gg_backen
         .framework = &job->framework,
         .grid = &job->grid,
         .settings = description,
+        .pores = job->pores.probe_count > 0 ? &job->pores : NULL,
         .has_nearest = settings->nearest,
     };
     gg_field_file file = {0};

@@ -151,6 +151,23 @@ static bool write_integers(const gg_setting *setting, const gg_settings *setting
     return true;
 }
 
+static gg_status read_probes(const gg_setting *setting, const cJSON *value, const char *config,
+                             gg_settings *settings, gg_error *err)
+{
+    (void)config;
+    gg_probe_list *probes = GG_SETTING_VALUE(gg_probe_list, setting, settings);
+    GG_TRY(
+        gg_setting_read_list(setting, value, GG_MAX_PROBES, probes->radius, &probes->count, err));
+    return probes->count > 0 ? GG_OK : gg_bad_input(err, "needs at least one radius");
+}
+
+static bool write_probes(const gg_setting *setting, const gg_settings *settings, cJSON **value)
+{
+    const gg_probe_list *probes = GG_SETTING_VALUE(const gg_probe_list, setting, settings);
+    *value = gg_json_exact_array(probes->radius, (size_t)probes->count);
+    return true;
+}
+
 static gg_status read_choice(const gg_setting *setting, const cJSON *value, const char *config,
                              gg_settings *settings, gg_error *err)
 {
@@ -213,6 +230,7 @@ const gg_setting_type gg_number_setting = {read_number, write_number};
 const gg_setting_type gg_integer_setting = {read_integer, NULL};
 const gg_setting_type gg_numbers_setting = {read_numbers, write_numbers};
 const gg_setting_type gg_integers_setting = {read_integers, write_integers};
+const gg_setting_type gg_probes_setting = {read_probes, write_probes};
 const gg_setting_type gg_choice_setting = {read_choice, write_choice};
 const gg_setting_type gg_text_setting = {read_text, write_text};
 const gg_setting_type gg_path_setting = {read_path, NULL};

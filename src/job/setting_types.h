@@ -14,6 +14,7 @@ extern const gg_setting_type gg_number_setting;   /* double; 0 is unset */
 extern const gg_setting_type gg_integer_setting;  /* int32_t */
 extern const gg_setting_type gg_numbers_setting;  /* double[3] */
 extern const gg_setting_type gg_integers_setting; /* int32_t[3]; one value serves for all three */
+extern const gg_setting_type gg_probes_setting;   /* gg_probe_list */
 extern const gg_setting_type gg_choice_setting;   /* int32_t, an index into the choices */
 extern const gg_setting_type gg_text_setting;     /* gg_setting_text */
 extern const gg_setting_type gg_path_setting;     /* the same, relative to the config */

@@ -13,6 +13,27 @@ const gg_setting *gg_setting_find(const char *flag, unsigned commands)
     return NULL;
 }
 
+/* The switch that is also the section of `setting`, or NULL. */
+static const gg_setting *section_switch(const gg_setting *setting)
+{
+    const char *dot = setting->key ? strchr(setting->key, '.') : NULL;
+    if (!dot)
+        return NULL;
+    char name[32];
+    snprintf(name, sizeof name, "%.*s", (int)(dot - setting->key), setting->key);
+    return gg_setting_find(name, ~0u);
+}
+
+void gg_settings_imply_section(gg_settings *settings, const gg_setting *setting)
+{
+    const gg_setting *section = section_switch(setting);
+    if (!section)
+        return;
+    *GG_SETTING_VALUE(bool, section, settings) = true;
+    if (settings->given_by_flag & gg_setting_bit(setting))
+        settings->given_by_flag |= gg_setting_bit(section);
+}
+
 static gg_status read_text(gg_settings *settings, const gg_setting *setting, const char *text,
                            gg_error *err)
 {
@@ -37,6 +58,7 @@ gg_status gg_settings_apply_flag(gg_settings *settings, const gg_setting *settin
         return gg_bad_input(err, "--%s and --%s cannot both be given; keep one", rival->flag,
                             setting->flag);
     settings->given_by_flag |= gg_setting_bit(setting);
+    gg_settings_imply_section(settings, setting);
     if (!text)
         text = strncmp(setting->flag, "no-", 3) == 0 ? "false" : "true";
     gg_status status = read_text(settings, setting, text, err);
@@ -67,6 +89,12 @@ static bool is_displaced(const gg_setting *setting, const gg_settings *settings)
     return is_set;
 }
 
+static bool is_switched_off(const gg_setting *setting, const gg_settings *settings)
+{
+    const gg_setting *section = section_switch(setting);
+    return section && !*GG_SETTING_VALUE(const bool, section, settings);
+}
+
 char *gg_settings_describe(const gg_settings *settings)
 {
     cJSON *document = cJSON_CreateObject();
@@ -74,7 +102,7 @@ char *gg_settings_describe(const gg_settings *settings)
     for (const gg_setting *setting = gg_setting_table; is_whole && setting->flag; setting++) {
         cJSON *value = NULL;
         if (setting->shapes_result && !is_displaced(setting, settings) &&
-            setting->type->write(setting, settings, &value))
+            !is_switched_off(setting, settings) && setting->type->write(setting, settings, &value))
             is_whole = add_nested(document, setting->key ? setting->key : setting->flag, value);
     }
     char *text = is_whole ? cJSON_PrintUnformatted(document) : NULL;

@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include "base/json.h"
+#include "base/limits.h"
 #include "crystal/radii.h"
 #include "field/grid.h"
 
@@ -20,12 +21,19 @@ typedef struct {
     gg_radii overrides;   /* with a file, all of its radii */
 } gg_radii_choice;
 
+typedef struct {
+    double radius[GG_MAX_PROBES]; /* Å */
+    int count;
+} gg_probe_list;
+
 /* Plain data: it can be copied, and needs no freeing. */
 typedef struct {
     gg_setting_text output;
     gg_grid_request grid;
     gg_radii_choice radii;
     gg_radii flag_radii; /* from --radius; they win over `radii` */
+    gg_probe_list probes;
+    bool pores, distribution, blocking;
     bool nearest, view;
     int32_t backend; /* a gg_backend_choice */
     int32_t kernel;  /* a gg_kernel */
@@ -45,6 +53,7 @@ enum {
     GG_FOR_RUN = 1 << 0,
     GG_FOR_INFO = 1 << 1,
     GG_FOR_DEVICES = 1 << 2,
+    GG_FOR_PORES = 1 << 3,
 };
 
 typedef struct gg_setting gg_setting;
@@ -91,6 +100,9 @@ static inline uint64_t gg_setting_bit(const gg_setting *setting)
 
 /* The row with this flag that one of `commands` takes, or NULL. */
 const gg_setting *gg_setting_find(const char *flag, unsigned commands);
+
+/* Turns on the switch, if any, that `setting` lies under: "pores.probes" implies "pores". */
+void gg_settings_imply_section(gg_settings *settings, const gg_setting *setting);
 
 void gg_settings_init(gg_settings *settings);
 

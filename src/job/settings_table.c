@@ -9,7 +9,7 @@
 
 /* The commands that write a field, that compute, and that read a structure. */
 #define GRIDDING GG_FOR_RUN
-#define COMPUTING GRIDDING
+#define COMPUTING (GRIDDING | GG_FOR_PORES)
 #define READING (COMPUTING | GG_FOR_INFO)
 
 /* clang-format off */
@@ -45,6 +45,22 @@ const gg_setting gg_setting_table[] = {
     {.flag = "radius", .argument = "EL=R",
      .help = "the radius of one element, in Å; may be repeated",
      .commands = READING, .type = &gg_radius_setting},
+
+    {.key = "pores", .flag = "pores",
+     .help = "also describe the pores; the next three flags imply it",
+     .commands = GRIDDING, .type = &gg_switch_setting, .offset = AT(pores)},
+    {.key = "pores.probes", .flag = "probe", .argument = "R[,R...]", .preset = "1.2",
+     .help = "probe radii, in Å",
+     .commands = COMPUTING, .shapes_result = true, .type = &gg_probes_setting,
+     .offset = AT(probes), .most = GG_MAX_RADIUS},
+    {.key = "pores.distribution", .flag = "distribution",
+     .help = "also give the pore size distribution",
+     .commands = COMPUTING, .shapes_result = true, .type = &gg_switch_setting,
+     .offset = AT(distribution)},
+    {.key = "pores.blocking", .flag = "blocking",
+     .help = "also give spheres that fill the pockets",
+     .commands = COMPUTING, .shapes_result = true, .type = &gg_switch_setting,
+     .offset = AT(blocking)},
 
     {.key = "nearest", .flag = "nearest",
      .help = "also store each point's nearest atom",

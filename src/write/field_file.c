@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/version.h"
+#include "write/pores_h5.h"
 #include "write/sidecar.h"
 #include "write/view.h"
 
@@ -138,6 +139,8 @@ gg_status gg_field_file_begin(gg_field_file *file, const gg_field_contents *cont
     create_fields(file, contents);
     name_axes(h5, contents->has_nearest);
 
+    if (contents->pores)
+        GG_TRY(gg_pores_write(h5, contents->pores, err));
     if (contents->sidecar_path) {
         GG_TRY(gg_view_write(h5, contents->grid, err));
         GG_TRY(gg_pending_open(&file->pending[SIDECAR], contents->sidecar_path, 0, err));

@@ -5,6 +5,7 @@
 #include "crystal/framework.h"
 #include "field/grid.h"
 #include "kernels/problem.h"
+#include "pores/pores.h"
 #include "write/h5.h"
 
 #define GG_FORMAT_NAME "gridgen"
@@ -16,7 +17,8 @@ typedef struct {
     const char *sidecar_path; /* NULL for no view */
     const gg_framework *framework;
     const gg_grid *grid;
-    const char *settings; /* JSON */
+    const char *settings;  /* JSON */
+    const gg_pores *pores; /* NULL for none */
     bool has_nearest;
 } gg_field_contents;
 

@@ -1,0 +1,293 @@
+/* The outline of the space open to a probe's centre, tile by tile: the arcs along which the probe
+ * touches two atoms, and the free stretches of the tile's edges.
+ *
+ * Atoms bulge into that space, so each piece of it in a tile lies within the convex hull of the
+ * ends of its arcs and stretches. Whatever holds for those, in that sense, holds for the piece. */
+#ifndef GG_KERNELS_PORES_ARCS_H
+#define GG_KERNELS_PORES_ARCS_H
+
+#include "kernels/pores/space.h"
+
+#define GG_PI 3.14159265358979323846
+
+/* Point t of the arc is centre + radius * (middle cos t + side sin t), for |t| up to the half. */
+typedef struct {
+    alignas(16) double centre[3];
+    double radius;
+    double middle[3], cos_half;
+    double side[3], sin_half;
+    double area; /* Å²; its term in the area of its region */
+    int32_t region;
+} gg_arc;
+
+GG_ASSERT_SIZE(gg_arc, 112);
+GG_ASSERT_OFFSET(gg_arc, area, 96);
+GG_ASSERT_OFFSET(gg_arc, region, 104);
+
+/* What is left of an interval, in no order. */
+enum { GG_MOST_SPANS = 16 };
+
+typedef struct {
+    int count;
+    double from[GG_MOST_SPANS], to[GG_MOST_SPANS];
+} gg_spans;
+
+GG_SHARED void gg_spans_start(gg_spans *spans, double from, double to)
+{
+    spans->count = 1;
+    spans->from[0] = from;
+    spans->to[0] = to;
+}
+
+/* Within one tile, atoms are too large to leave more pieces than there is room for. */
+GG_SHARED void gg_spans_cut(gg_spans *spans, double from, double to)
+{
+    for (int n = spans->count; n-- > 0;) {
+        if (to <= spans->from[n] || from >= spans->to[n])
+            continue;
+        if (from > spans->from[n]) {
+            if (to < spans->to[n] && spans->count < GG_MOST_SPANS) {
+                spans->from[spans->count] = to;
+                spans->to[spans->count++] = spans->to[n];
+            }
+            spans->to[n] = from;
+        } else if (to < spans->to[n]) {
+            spans->from[n] = to;
+        } else {
+            spans->count--;
+            spans->from[n] = spans->from[spans->count];
+            spans->to[n] = spans->to[spans->count];
+        }
+    }
+}
+
+/* The free stretches start + s * way, for s in `spans`, of edge 0 to 11 of a tile. */
+GG_SHARED void gg_edge_spans(const gg_pore_space *space, const gg_tile *tile, const gg_box *box,
+                             double probe, int edge, double start[3], double way[3],
+                             gg_spans *spans)
+{
+    int axis = edge / 4;
+    gg_add_scaled(box->centre, edge & 1 ? 1 : -1, box->edge.row[(axis + 1) % 3], start);
+    gg_add_scaled(start, edge & 2 ? 1 : -1, box->edge.row[(axis + 2) % 3], start);
+    gg_copy(box->edge.row[axis], way);
+    double inverse = 1 / gg_dot(way, way);
+    gg_spans_start(spans, -1, 1);
+    for (int32_t n = 0; n < tile->count && spans->count > 0; n++) {
+        gg_ball atom = gg_tile_atom(space, tile, n, start);
+        double touch = atom.radius + probe, foot = gg_dot(atom.centre, way) * inverse;
+        double chord = foot * foot - (gg_dot(atom.centre, atom.centre) - touch * touch) * inverse;
+        if (chord > 0)
+            gg_spans_cut(spans, foot - sqrt(chord), foot + sqrt(chord));
+    }
+}
+
+/* Where two balls meet, as seen from a tile's centre. Angles start at u, and turn towards v. */
+typedef struct {
+    double centre[3], radius;
+    double axis[3], u[3], v[3];
+    double foot, apart; /* from the first ball's centre to this one, and to the second's */
+} gg_circle;
+
+/* False if the balls do not meet within `reach` of the tile's centre. */
+GG_SHARED bool gg_circle_between(const gg_ball *a, const gg_ball *b, double reach,
+                                 gg_circle *circle)
+{
+    gg_subtract(b->centre, a->centre, circle->axis);
+    double apart_squared = gg_dot(circle->axis, circle->axis), sum = a->radius + b->radius;
+    if (apart_squared >= sum * sum)
+        return false;
+    circle->apart = sqrt(apart_squared);
+    gg_scale(circle->axis, 1 / circle->apart);
+    circle->foot = (apart_squared + (a->radius - b->radius) * sum) / (2 * circle->apart);
+    double radius_squared = (a->radius - circle->foot) * (a->radius + circle->foot);
+    gg_add_scaled(a->centre, circle->foot, circle->axis, circle->centre);
+    double height = gg_dot(circle->centre, circle->axis);
+    if (!(radius_squared > 0) || fabs(height) > reach)
+        return false;
+    circle->radius = sqrt(radius_squared);
+
+    /* u points at the tile's centre, so that the seam of the angles lies away from it. */
+    gg_cross(circle->centre, circle->axis, circle->v);
+    double aside = gg_length(circle->v), miss = aside - circle->radius;
+    if (miss * miss + height * height > reach * reach)
+        return false;
+    if (aside < 1e-3 * reach) {
+        bool along_x = fabs(circle->axis[0]) > 0.7;
+        double across[3] = {along_x ? 0.0 : 1.0, along_x ? 1.0 : 0.0, 0};
+        gg_cross(across, circle->axis, circle->v);
+        aside = gg_length(circle->v);
+    }
+    gg_scale(circle->v, 1 / aside);
+    gg_cross(circle->v, circle->axis, circle->u);
+    return true;
+}
+
+/* A number from -2 to 2 that rises with the angle of (x, y), from -pi to pi, and is far cheaper. */
+GG_SHARED double gg_turn_of(double x, double y)
+{
+    return copysign(1 - x / (fabs(x) + fabs(y)), y);
+}
+
+GG_SHARED void gg_direction_of_turn(double turn, double *x, double *y)
+{
+    double along = 1 - fabs(turn), across = copysign(1 - fabs(along), turn);
+    double inverse = 1 / sqrt(along * along + across * across);
+    *x = along * inverse;
+    *y = across * inverse;
+}
+
+/* Keeps the turns at which (point - centre) . normal <= limit. */
+GG_SHARED void gg_circle_clip(const gg_circle *circle, const double normal[3], double limit,
+                              gg_spans *spans)
+{
+    double x = circle->radius * gg_dot(normal, circle->u);
+    double y = circle->radius * gg_dot(normal, circle->v);
+    double room = x * x + y * y - limit * limit;
+    if (room <= 0) {
+        spans->count = limit < 0 ? 0 : spans->count;
+        return;
+    }
+    double root = sqrt(room);
+    double from = gg_turn_of(x * limit + y * root, y * limit - x * root);
+    double to = gg_turn_of(x * limit - y * root, y * limit + x * root);
+    if (from <= to) {
+        gg_spans_cut(spans, from, to);
+    } else {
+        gg_spans_cut(spans, from, 2);
+        gg_spans_cut(spans, -2, to);
+    }
+}
+
+/* The direction, from every atom, of the point at which the area's integrand is singular. Any does
+ * that symmetry is unlikely to favour. */
+GG_SHARED void gg_pole(double pole[3])
+{
+    pole[0] = 0.2842367312954071;
+    pole[1] = -0.5913578420133829;
+    pole[2] = sqrt(1 - pole[0] * pole[0] - pole[1] * pole[1]);
+}
+
+/* By Stokes's theorem, the free part of a unit sphere is 4 pi if its pole is free, less this for
+ * each arc: the solid angle between the arc and the point opposite the pole. The arc bounds a cap
+ * whose axis has the component `pole_along` towards the pole, and whose rim lies at `height`. */
+GG_SHARED double gg_arc_solid_angle(const gg_arc *arc, double half, double height, double rim,
+                                    double pole_along, double pole_middle)
+{
+    double across = (1 - pole_along * height) * arc->cos_half - rim * pole_middle;
+    return 2 * (atan2((height - pole_along) * arc->sin_half, across) - height * half);
+}
+
+GG_SHARED gg_arc gg_arc_on(const gg_circle *circle, const gg_ball *a, const gg_ball *b,
+                           const double origin[3], double from, double to)
+{
+    double x0, y0, x1, y1, pole[3];
+    gg_direction_of_turn(from, &x0, &y0);
+    gg_direction_of_turn(to, &x1, &y1);
+    double start = atan2(y0, x0), half = gg_most(atan2(y1, x1) - start, 0) / 2;
+
+    gg_arc arc;
+    gg_add_scaled(origin, 1, circle->centre, arc.centre);
+    arc.radius = circle->radius;
+    arc.cos_half = cos(half);
+    arc.sin_half = sin(half);
+    double x = x0 * arc.cos_half - y0 * arc.sin_half, y = y0 * arc.cos_half + x0 * arc.sin_half;
+    for (int k = 0; k < 3; k++) {
+        arc.middle[k] = x * circle->u[k] + y * circle->v[k];
+        arc.side[k] = x * circle->v[k] - y * circle->u[k];
+    }
+    gg_pole(pole);
+    double along = gg_dot(pole, circle->axis), middle = gg_dot(pole, arc.middle);
+    arc.area = -a->radius * a->radius *
+                   gg_arc_solid_angle(&arc, half, circle->foot / a->radius,
+                                      circle->radius / a->radius, along, middle) -
+               b->radius * b->radius *
+                   gg_arc_solid_angle(&arc, half, (circle->apart - circle->foot) / b->radius,
+                                      circle->radius / b->radius, -along, middle);
+    arc.region = 0;
+    return arc;
+}
+
+/* `end` is -1, 0 for the middle, or 1. */
+GG_SHARED void gg_arc_point(const gg_arc *arc, int end, double point[3])
+{
+    gg_add_scaled(arc->centre, arc->radius * (end ? arc->cos_half : 1), arc->middle, point);
+    gg_add_scaled(point, arc->radius * end * arc->sin_half, arc->side, point);
+}
+
+/* `offset` is from the arc's centre. */
+GG_SHARED double gg_arc_distance_squared(const gg_arc *arc, const double offset[3])
+{
+    double x = gg_dot(offset, arc->middle), y = fabs(gg_dot(offset, arc->side));
+    double towards = x * arc->sin_half >= y * arc->cos_half ? sqrt(x * x + y * y)
+                                                            : x * arc->cos_half + y * arc->sin_half;
+    return gg_dot(offset, offset) + arc->radius * (arc->radius - 2 * towards);
+}
+
+/* Atom n of the tile, swollen by the probe. False if its surface cannot cross the tile. */
+GG_SHARED bool gg_swollen_atom(const gg_pore_space *space, const gg_tile *tile, int32_t n,
+                               const double origin[3], double probe, gg_ball *ball)
+{
+    *ball = gg_tile_atom(space, tile, n, origin);
+    ball->radius += probe;
+    double reach = ball->radius + tile->radius;
+    return gg_dot(ball->centre, ball->centre) <= reach * reach;
+}
+
+/* The turns of the circle of atoms i and j that lie in the tile and in no other atom. */
+GG_SHARED void gg_circle_spans(const gg_pore_space *space, const gg_tile *tile,
+                               const double origin[3], double probe, int32_t i, int32_t j,
+                               const gg_circle *circle, gg_spans *spans)
+{
+    gg_spans_start(spans, -2, 2);
+    for (int32_t n = 0; n < tile->count && spans->count > 0; n++) {
+        gg_ball other;
+        if (n == i || n == j || !gg_swollen_atom(space, tile, n, origin, probe, &other))
+            continue;
+        gg_subtract(other.centre, circle->centre, other.centre);
+        double limit = gg_dot(other.centre, other.centre) + circle->radius * circle->radius -
+                       other.radius * other.radius;
+        gg_circle_clip(circle, other.centre, limit / 2, spans);
+    }
+    const gg_matrix *inverse = &space->lattice.inverse;
+    for (int face = 0; face < 6 && spans->count > 0; face++) {
+        int k = face / 2;
+        double normal[3] = {inverse->row[0][k], inverse->row[1][k], inverse->row[2][k]};
+        gg_scale(normal, face & 1 ? 1 : -1);
+        gg_circle_clip(circle, normal, tile->half[k] - gg_dot(normal, circle->centre), spans);
+    }
+}
+
+GG_SHARED bool gg_surface_may_cross(const gg_tile *tile, double probe)
+{
+    return fabs(tile->clearance - probe) <= tile->radius;
+}
+
+/* Writes at most `room` of the tile's arcs, without their regions, and counts them all. */
+GG_SHARED_CALL int32_t gg_tile_arcs(const gg_pore_space *space, const gg_tile *tile, double probe,
+                                    gg_arc *out, int64_t room)
+{
+    if (!gg_surface_may_cross(tile, probe))
+        return 0;
+    double origin[3];
+    gg_transform(tile->centre, &space->lattice.cell, origin);
+    int32_t found = 0;
+    for (int32_t i = 0; i < tile->count; i++) {
+        gg_ball a, b;
+        if (!gg_swollen_atom(space, tile, i, origin, probe, &a))
+            continue;
+        for (int32_t j = i + 1; j < tile->count; j++) {
+            gg_circle circle;
+            gg_spans spans;
+            if (!gg_swollen_atom(space, tile, j, origin, probe, &b) ||
+                !gg_circle_between(&a, &b, tile->radius, &circle))
+                continue;
+            gg_circle_spans(space, tile, origin, probe, i, j, &circle, &spans);
+            for (int n = 0; n < spans.count; n++, found++)
+                if (found < room)
+                    out[found] = gg_arc_on(&circle, &a, &b, origin, spans.from[n], spans.to[n]);
+        }
+    }
+    return found;
+}
+
+#endif

@@ -1,0 +1,195 @@
+/* The linear program behind every climb: within a box, find where the lowest of the atoms' tangent
+ * planes is highest. Distance is convex, so d is at least as high there. */
+#ifndef GG_KERNELS_PORES_SIMPLEX_H
+#define GG_KERNELS_PORES_SIMPLEX_H
+
+#include "kernels/pores/space.h"
+
+enum { GG_KEPT_PLANES = 32, GG_MOST_PIVOTS = 100 };
+
+typedef struct {
+    double slope[3]; /* per unit of each variable */
+    double height;
+} gg_plane;
+
+/* The tangent planes of a tile's atoms at a point. Those that do not fit are made as needed. */
+typedef struct {
+    const gg_pore_space *space;
+    const gg_tile *tile;
+    double point[3];
+    gg_matrix axes;   /* the move that a unit of each variable stands for */
+    bool slopes_only; /* take every height as 0 */
+    gg_plane lowest;
+    gg_plane kept[GG_KEPT_PLANES];
+} gg_planes;
+
+GG_SHARED gg_plane gg_tangent_plane(const gg_planes *planes, int32_t n)
+{
+    gg_ball atom = gg_tile_atom(planes->space, planes->tile, n, planes->point);
+    double distance = gg_length(atom.centre), outward = -1 / (distance + 1e-300);
+    gg_plane plane;
+    for (int k = 0; k < 3; k++)
+        plane.slope[k] = gg_dot(atom.centre, planes->axes.row[k]) * outward;
+    plane.height = planes->slopes_only ? 0 : distance - atom.radius;
+    return plane;
+}
+
+GG_SHARED void gg_planes_at(gg_planes *planes, const gg_pore_space *space, const gg_tile *tile,
+                            const double point[3], const gg_matrix *axes, bool slopes_only)
+{
+    const gg_plane none = {{0, 0, 0}, INFINITY};
+    planes->space = space;
+    planes->tile = tile;
+    gg_copy(point, planes->point);
+    planes->axes = *axes;
+    planes->slopes_only = slopes_only;
+    planes->lowest = none;
+    for (int32_t n = 0; n < tile->count; n++) {
+        gg_plane plane = gg_tangent_plane(planes, n);
+        if (n < GG_KEPT_PLANES)
+            planes->kept[n] = plane;
+        if (plane.height < planes->lowest.height)
+            planes->lowest = plane;
+    }
+}
+
+/* A vertex of the dual simplex method, in the three variables and the height. */
+typedef struct {
+    double at[4];
+    double edge[4][4]; /* edge[i] tightens constraint i alone; edge[i][3] is its multiplier */
+} gg_vertex;
+
+/* Trades one of the vertex's constraints for normal . at <= bound, which it breaks by `excess`.
+ * False if nothing meets them all. */
+GG_SHARED bool gg_pivot(gg_vertex *vertex, const double normal[4], double excess)
+{
+    double along[4], least = 1, its_along = 0;
+    int leaving = -1;
+    for (int i = 0; i < 4; i++) {
+        along[i] = gg_dot(normal, vertex->edge[i]) + normal[3] * vertex->edge[i][3];
+        /* The small addend settles ties in favour of the largest pivot. */
+        double multiplier = gg_most(vertex->edge[i][3], 0) + 1e-14;
+        if (along[i] > 1e-12 && multiplier * its_along < least * along[i]) {
+            least = multiplier;
+            its_along = along[i];
+            leaving = i;
+        }
+    }
+    if (leaving < 0)
+        return false;
+    double entering[4], scale = 1 / its_along;
+    for (int k = 0; k < 4; k++) {
+        entering[k] = vertex->edge[leaving][k] * scale;
+        vertex->at[k] -= excess * entering[k];
+    }
+    for (int i = 0; i < 4; i++)
+        for (int k = 0; k < 4; k++)
+            vertex->edge[i][k] -= along[i] * entering[k];
+    for (int k = 0; k < 4; k++)
+        vertex->edge[leaving][k] = entering[k];
+    return true;
+}
+
+/* By how much the vertex lies above the lowest plane, and that plane's constraint. */
+GG_SHARED double gg_excess_over_planes(const gg_planes *planes, const double at[4],
+                                       double normal[4])
+{
+    int32_t count = planes->tile->count, lowest = 0, n = 0;
+    double least = INFINITY;
+    for (; n < count && n < GG_KEPT_PLANES; n++) {
+        double height = planes->kept[n].height + gg_dot(planes->kept[n].slope, at);
+        lowest = height < least ? n : lowest;
+        least = gg_least(height, least);
+    }
+    gg_plane plane = count > 0 ? planes->kept[lowest] : planes->lowest;
+    for (; n < count; n++) {
+        gg_plane other = gg_tangent_plane(planes, n);
+        double height = other.height + gg_dot(other.slope, at);
+        if (height < least) {
+            least = height;
+            plane = other;
+        }
+    }
+    for (int k = 0; k < 3; k++)
+        normal[k] = -plane.slope[k];
+    normal[3] = 1;
+    return at[3] - least;
+}
+
+GG_SHARED double gg_excess_over_box(const double low[3], const double high[3], const double at[4],
+                                    double normal[4])
+{
+    double most = 0;
+    int axis = 0;
+    for (int k = 0; k < 3; k++) {
+        double excess = gg_most(at[k] - high[k], low[k] - at[k]);
+        axis = excess > most ? k : axis;
+        most = gg_most(excess, most);
+    }
+    for (int k = 0; k < 4; k++)
+        normal[k] = k != axis ? 0 : at[k] > high[k] ? 1 : -1;
+    return most;
+}
+
+/* By how much the ball at the vertex misses `held`, and a tangent to that cone of constraint. */
+GG_SHARED double gg_excess_over_cone(const gg_planes *planes, const double held[3],
+                                     const double at[4], double normal[4])
+{
+    double away[3];
+    gg_transform(at, &planes->axes, away);
+    gg_subtract(away, held, away);
+    double distance = gg_length(away);
+    for (int k = 0; k < 3; k++)
+        normal[k] = gg_dot(away, planes->axes.row[k]) / (distance + 1e-300);
+    normal[3] = -1;
+    return distance - at[3];
+}
+
+typedef struct {
+    double move[3]; /* from the planes' point */
+    double height;  /* of the lowest plane there; -infinity if there is no solution */
+    bool sharp;     /* the height falls in every direction from there */
+} gg_peak;
+
+/* The variables stay between `low` and `high`. With `held`, an offset from the planes' point, the
+ * ball whose radius is the height must also hold that point, to 1e-3 Å. */
+GG_SHARED gg_peak gg_highest_point(const gg_planes *planes, const double low[3],
+                                   const double high[3], const double *held)
+{
+    /* The start is the best corner for the lowest plane alone. */
+    gg_vertex vertex = {{0, 0, 0, 0}, {{0, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 1}}};
+    const gg_plane *first = &planes->lowest;
+    for (int k = 0; k < 3; k++) {
+        vertex.at[k] = first->slope[k] > 0 ? high[k] : low[k];
+        vertex.edge[k][k] = first->slope[k] > 0 ? 1 : -1;
+        vertex.edge[k][3] = fabs(first->slope[k]);
+    }
+    vertex.at[3] = first->height + gg_dot(first->slope, vertex.at);
+
+    double normal[4], noise = planes->space->rounding / 4;
+    bool solved = false;
+    for (int pivots = 0; pivots < GG_MOST_PIVOTS; pivots++) {
+        double excess = gg_excess_over_box(low, high, vertex.at, normal);
+        if (excess <= 1e-9) {
+            excess = gg_excess_over_planes(planes, vertex.at, normal);
+            solved = excess <= noise;
+        }
+        if (solved && held) {
+            excess = gg_excess_over_cone(planes, held, vertex.at, normal);
+            solved = excess <= 1e-3;
+        }
+        if (solved || !gg_pivot(&vertex, normal, excess))
+            break;
+    }
+
+    gg_peak peak = {{0, 0, 0}, -INFINITY, false};
+    if (solved) {
+        gg_transform(vertex.at, &planes->axes, peak.move);
+        peak.height = vertex.at[3];
+        peak.sharp = gg_least(gg_least(vertex.edge[0][3], vertex.edge[1][3]),
+                              gg_least(vertex.edge[2][3], vertex.edge[3][3])) > 1e-4;
+    }
+    return peak;
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* A job's pore descriptors. */
+#include <string.h>
+
+#include "base/clock.h"
+#include "job/job.h"
+
+gg_status gg_job_analyse_pores(gg_job *job, const gg_settings *settings, int threads,
+                               const gg_progress *progress, gg_error *err)
+{
+    double start = gg_now();
+    gg_pore_options options = {
+        .probe_count = (size_t)settings->probes.count,
+        .distribution = settings->distribution,
+        .blocking = settings->blocking,
+        .threads = threads,
+        .progress = progress,
+    };
+    memcpy(options.probes, settings->probes.radius, sizeof options.probes);
+    gg_status status = gg_pores_analyse(&job->framework, &options, &job->pores, err);
+    if (status != GG_OK)
+        gg_error_prefix(err, "%s", job->argument);
+    job->seconds.pores = gg_now() - start;
+    return status;
+}

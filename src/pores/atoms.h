@@ -1,0 +1,24 @@
+/* A framework's atoms as pore analysis wants them: binned, in float64, none inside another. */
+#ifndef GG_PORES_ATOMS_H
+#define GG_PORES_ATOMS_H
+
+#include "field/bins.h"
+#include "kernels/pores/space.h"
+
+typedef struct {
+    gg_bins bins;
+    gg_ball *balls; /* owned; in the order of the bins */
+    gg_ball shifts[GG_SHIFTS];
+    double offset[3]; /* Å; added to every position, to take symmetry planes off the tiles' faces */
+} gg_pore_atoms;
+
+/* False without memory. The caller frees `atoms` either way. */
+bool gg_pore_atoms_build(const gg_framework *framework, gg_pore_atoms *atoms);
+
+/* Safe on a zeroed struct. */
+void gg_pore_atoms_free(gg_pore_atoms *atoms);
+
+/* A space without tiles yet, which borrows from `atoms`. */
+gg_pore_space gg_pore_atoms_space(const gg_pore_atoms *atoms);
+
+#endif

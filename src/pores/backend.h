@@ -1,0 +1,39 @@
+/* The parallel stage of pore analysis, which a backend runs over the geometry of kernels/pores/.
+ * Only the links and a few sums come back from it. Every pointer here is to host memory. */
+#ifndef GG_PORES_BACKEND_H
+#define GG_PORES_BACKEND_H
+
+#include "kernels/pores/sizes.h"
+#include "pores/atoms.h"
+#include "pores/pores.h"
+
+/* One probe's measurement. The sums start at zero. */
+typedef struct {
+    gg_probe_map map;
+    gg_probe_sums sums;
+    int32_t least_cover; /* as in gg_surveyed_probe */
+    bool wants_cover;    /* fill sums.fringe */
+    gg_size_sums sizes;  /* filled if it has bins */
+} gg_probe_task;
+
+/* One backend serves many analyses at once; each has a `session` of its own. */
+struct gg_pore_backend {
+    void *context;
+
+    /* Builds the tiles. `atoms` and `options` outlive the session, which is closed after a failure
+     * too. */
+    gg_status (*open)(void *context, const gg_pore_atoms *atoms, const gg_pore_options *options,
+                      void **session, gg_error *err);
+
+    /* Every window with its summits, in any order. The caller frees `*links`. */
+    gg_status (*find_links)(void *session, gg_link **links, size_t *count, gg_error *err);
+
+    gg_status (*measure)(void *session, const gg_probe_task *task, gg_error *err);
+
+    /* Safe on NULL. */
+    void (*close)(void *session);
+};
+
+extern const gg_pore_backend gg_cpu_pore_backend;
+
+#endif

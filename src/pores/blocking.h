@@ -1,0 +1,12 @@
+/* Spheres that cover every pocket's probe centres and none of a channel's. */
+#ifndef GG_PORES_BLOCKING_H
+#define GG_PORES_BLOCKING_H
+
+#include "pores/pores.h"
+#include "pores/tree.h"
+
+/* Sets result->blocking. `cell` is the given one. False without memory. */
+bool gg_block_pockets(const gg_pore_atoms *atoms, const gg_tree *tree, const gg_crew *crew,
+                      const gg_probe_map *map, const gg_matrix *cell, gg_probe_result *result);
+
+#endif

@@ -1,0 +1,138 @@
+/* The parallel stage on the CPU. */
+#include <stdlib.h>
+
+#include "pores/backend.h"
+#include "pores/memory.h"
+#include "pores/tree.h"
+
+typedef struct {
+    gg_crew crew;
+    gg_tree tree;
+} cpu_session;
+
+static gg_status out_of_memory(const cpu_session *session, gg_error *err)
+{
+    return gg_pores_out_of_memory((size_t)session->tree.space.lattice.atom_count,
+                                  gg_tree_bytes(&session->tree), err);
+}
+
+static gg_status open_session(void *context, const gg_pore_atoms *atoms,
+                              const gg_pore_options *options, void **opened, gg_error *err)
+{
+    (void)context;
+    cpu_session *session = *opened = calloc(1, sizeof *session);
+    if (!session)
+        return gg_pores_out_of_memory((size_t)atoms->bins.lattice.atom_count, 0, err);
+    session->crew = (gg_crew){options->threads, options->progress};
+    return gg_tree_build(atoms, &session->crew, &session->tree) ? GG_OK
+                                                                : out_of_memory(session, err);
+}
+
+static void close_session(void *opened)
+{
+    cpu_session *session = opened;
+    if (session)
+        gg_tree_free(&session->tree);
+    free(session);
+}
+
+static bool link_tile(void *context, size_t index, gg_pile *out)
+{
+    const gg_tree *tree = context;
+    gg_window windows[GG_MOST_TILE_WINDOWS];
+    int count = gg_tile_windows(&tree->space, gg_tree_tile(tree, &tree->searched, index), windows,
+                                GG_MOST_TILE_WINDOWS);
+    gg_link *links = gg_pile_room(out, (size_t)count);
+    if (!links)
+        return false;
+    for (int n = 0; n < count; n++) {
+        links[n].level = windows[n].level;
+        for (int side = 0; side < 2; side++)
+            links[n].summit[side] = gg_summit_beside(&tree->space, &windows[n], side);
+    }
+    out->count += (size_t)count;
+    return true;
+}
+
+static gg_status find_links(void *opened, gg_link **links, size_t *count, gg_error *err)
+{
+    cpu_session *session = opened;
+    gg_pile found = {.item_size = sizeof(gg_link)};
+    bool done = gg_crew_run(&session->crew, "windows", session->tree.searched.count, link_tile,
+                            &session->tree, &found);
+    *links = found.items;
+    *count = found.count;
+    return done ? GG_OK : out_of_memory(session, err);
+}
+
+typedef struct {
+    const gg_tree *tree;
+    const gg_surveyed_probe *probe;
+    const gg_probe_task *task;
+} sampling;
+
+GG_SHARED void sample_tile(const sampling *work, size_t index)
+{
+    const gg_pore_space *space = &work->tree->space;
+    const gg_tile *tile = gg_tree_tile(work->tree, &work->tree->measured, index);
+    for (int32_t n = 0; n < gg_sample_count(tile, GG_CENTRE_SAMPLES); n += GG_BATCH)
+        gg_count_centres(space, work->probe, tile, n, &work->task->sums);
+    if (work->task->wants_cover)
+        for (int32_t n = 0; n < gg_sample_count(tile, GG_COVER_SAMPLES); n += GG_BATCH)
+            gg_count_cover(space, work->probe, tile, n, &work->task->sums);
+}
+
+static bool sample_plainly(void *context, size_t index, gg_pile *out)
+{
+    (void)out;
+    sample_tile(context, index);
+    return true;
+}
+
+#ifdef __x86_64__
+/* Wider lanes, and no fused multiply-add, so the counts are the same. */
+__attribute__((target("avx2"))) static bool sample_with_avx2(void *context, size_t index,
+                                                             gg_pile *out)
+{
+    (void)out;
+    sample_tile(context, index);
+    return true;
+}
+#endif
+
+static gg_turn *fastest_sampler(void)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        return sample_with_avx2;
+#endif
+    return sample_plainly;
+}
+
+static bool sample_size(void *context, size_t index, gg_pile *out)
+{
+    (void)out;
+    const sampling *work = context;
+    gg_count_size(&work->tree->space, work->probe, (uint32_t)index, &work->task->sizes);
+    return true;
+}
+
+static gg_status measure(void *opened, const gg_probe_task *task, gg_error *err)
+{
+    const cpu_session *session = opened;
+    const gg_tree *tree = &session->tree;
+    gg_survey survey;
+    bool done = gg_survey_build(tree, &session->crew, &task->map, task->sums.areas, &survey);
+    survey.probe.least_cover = task->least_cover;
+
+    sampling work = {tree, &survey.probe, task};
+    done = done && gg_crew_run(&session->crew, "volumes", tree->measured.count, fastest_sampler(),
+                               &work, NULL);
+    if (done && task->sizes.bin_count > 0)
+        done = gg_crew_run(&session->crew, "pore sizes", GG_SIZE_SAMPLES, sample_size, &work, NULL);
+    gg_survey_free(&survey);
+    return done ? GG_OK : out_of_memory(session, err);
+}
+
+const gg_pore_backend gg_cpu_pore_backend = {NULL, open_session, find_links, measure,
+                                             close_session};

@@ -1,0 +1,309 @@
+#include "pores/graph.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Å of radius. The sphere of lcd_along_path is this much smaller than the limiting one. */
+static const double PATH_PLAY = 0.005;
+
+/* A total order, so that the graph does not depend on the order in which links were found. */
+static int wider_first(const void *left, const void *right)
+{
+    const gg_link *a = left, *b = right;
+    if (a->level != b->level)
+        return a->level > b->level ? -1 : 1;
+    for (int side = 0; side < 2; side++)
+        for (int k = 0; k < 3; k++)
+            if (a->summit[side].centre[k] != b->summit[side].centre[k])
+                return a->summit[side].centre[k] < b->summit[side].centre[k] ? -1 : 1;
+    return 0;
+}
+
+/* The summit's cavity, made if it is new, and which image of it the summit is. */
+static int32_t cavity_of(const gg_lattice *lattice, const gg_ball *summit, gg_graph *graph,
+                         int32_t cells[3])
+{
+    int32_t cavity = gg_cavity_at(lattice, &graph->cavities, summit->centre);
+    double frac[3];
+    if (cavity < 0) {
+        uint64_t slot[3];
+        gg_transform(summit->centre, &lattice->inverse, frac);
+        for (int k = 0; k < 3; k++)
+            slot[k] = gg_cavity_slot(lattice, k, frac[k], 0);
+        int32_t *head = &graph->head[gg_cavity_bucket(&graph->cavities, slot)];
+        cavity = graph->cavities.count++;
+        graph->balls[cavity] = *summit;
+        graph->next[cavity] = *head;
+        *head = cavity;
+    }
+    gg_ball *ball = &graph->balls[cavity];
+    ball->radius = gg_most(ball->radius, summit->radius);
+    gg_offset_within_cell(lattice, ball->centre, summit->centre, frac, cells);
+    return cavity;
+}
+
+static bool merge_summits(const gg_lattice *lattice, const gg_link *links, size_t link_count,
+                          gg_graph *graph)
+{
+    size_t buckets = 16;
+    while (buckets < link_count)
+        buckets *= 2;
+    graph->balls = calloc(2 * link_count + 1, sizeof *graph->balls);
+    graph->next = calloc(2 * link_count + 1, sizeof *graph->next);
+    graph->head = calloc(buckets, sizeof *graph->head);
+    graph->edges = calloc(link_count + 1, sizeof *graph->edges);
+    if (link_count > INT32_MAX / 2 || !graph->balls || !graph->next || !graph->head ||
+        !graph->edges)
+        return false;
+    memset(graph->head, -1, buckets * sizeof *graph->head);
+    graph->cavities =
+        (gg_cavities){graph->balls, graph->head, graph->next, 0, (uint32_t)buckets - 1};
+
+    for (size_t n = 0; n < link_count; n++) {
+        gg_edge *edge = &graph->edges[graph->edge_count++];
+        int32_t from_cells[3];
+        edge->level = links[n].level;
+        edge->from = cavity_of(lattice, &links[n].summit[0], graph, from_cells);
+        edge->to = cavity_of(lattice, &links[n].summit[1], graph, edge->shift);
+        for (int k = 0; k < 3; k++)
+            edge->shift[k] -= from_cells[k];
+    }
+    return true;
+}
+
+/* A cavity in a union-find that knows which images are joined. */
+typedef struct {
+    int32_t parent, shift[3]; /* the image of this cavity that is joined to the parent */
+    int32_t next;             /* the members of a set form a ring */
+    int32_t size, rank;       /* these and the loops are kept at the root */
+    int32_t loop[2][3];       /* the first two independent shifts that join the set to itself */
+} member;
+
+static member *separate_members(int32_t count)
+{
+    member *members = calloc((size_t)count + 1, sizeof *members);
+    for (int32_t n = 0; members && n < count; n++)
+        members[n] = (member){.parent = n, .next = n, .size = 1};
+    return members;
+}
+
+/* Sets join by size, so the way to a root is short. */
+static int32_t root_of(const member *members, int32_t n, int32_t shift[3])
+{
+    shift[0] = shift[1] = shift[2] = 0;
+    for (; members[n].parent != n; n = members[n].parent)
+        for (int k = 0; k < 3; k++)
+            shift[k] += members[n].shift[k];
+    return n;
+}
+
+static void add_loop(member *root, const int32_t shift[3])
+{
+    double first[3], second[3], added[3], normal[3];
+    for (int k = 0; k < 3; k++) {
+        first[k] = root->loop[0][k];
+        second[k] = root->loop[1][k];
+        added[k] = shift[k];
+    }
+    gg_cross(first, added, normal);
+    double spans[3] = {gg_dot(added, added), gg_dot(normal, normal), gg_dot(normal, second)};
+    if (root->rank == 3 || spans[root->rank] == 0)
+        return;
+    if (root->rank < 2)
+        memcpy(root->loop[root->rank], shift, sizeof root->loop[0]);
+    root->rank++;
+}
+
+/* The roots of the edge's ends, and the image of the second that the edge joins to the first. */
+static void ends_of(const member *members, const gg_edge *edge, int32_t roots[2], int32_t jump[3])
+{
+    int32_t to_shift[3];
+    roots[0] = root_of(members, edge->from, jump);
+    roots[1] = root_of(members, edge->to, to_shift);
+    for (int k = 0; k < 3; k++)
+        jump[k] += edge->shift[k] - to_shift[k];
+}
+
+static void join(member *members, const int32_t roots[2], const int32_t jump[3])
+{
+    if (roots[0] == roots[1]) {
+        add_loop(&members[roots[0]], jump);
+        return;
+    }
+    int larger = members[roots[1]].size > members[roots[0]].size;
+    member *root = &members[roots[larger]], *other = &members[roots[!larger]];
+    other->parent = roots[larger];
+    for (int k = 0; k < 3; k++)
+        other->shift[k] = larger ? -jump[k] : jump[k];
+    root->size += other->size;
+    for (int n = 0; n < other->rank && n < 2; n++)
+        add_loop(root, other->loop[n]);
+    if (other->rank == 3)
+        root->rank = 3;
+    int32_t next = root->next;
+    root->next = other->next;
+    other->next = next;
+}
+
+static void let_escape(const member *members, int32_t root, double level, double *escape)
+{
+    int32_t n = root;
+    do
+        escape[n] = level;
+    while ((n = members[n].next) != root);
+}
+
+/* Opens the windows, widest first, and notes when each cavity and each axis first has a way out. */
+static void flood(gg_graph *graph, member *members, const gg_matrix *to_given)
+{
+    for (size_t n = 0; n < graph->edge_count; n++) {
+        const gg_edge *edge = &graph->edges[n];
+        int32_t roots[2], jump[3];
+        ends_of(members, edge, roots, jump);
+        bool closes_loop = roots[0] == roots[1] && (jump[0] || jump[1] || jump[2]);
+        for (int end = 0; end < 2; end++)
+            if (members[roots[end]].rank == 0 && (closes_loop || members[roots[!end]].rank > 0))
+                let_escape(members, roots[end], edge->level, graph->escape);
+        if (closes_loop) {
+            double advance[3] = {jump[0], jump[1], jump[2]};
+            gg_transform(advance, to_given, advance);
+            for (int k = 0; k < 3; k++)
+                if (fabs(advance[k]) > 0.5)
+                    graph->axis_escape[k] = gg_most(graph->axis_escape[k], edge->level);
+        }
+        join(members, roots, jump);
+    }
+}
+
+bool gg_graph_build(const gg_lattice *lattice, const gg_matrix *cell, gg_link *links,
+                    size_t link_count, gg_graph *graph)
+{
+    *graph = (gg_graph){.axis_escape = {-INFINITY, -INFINITY, -INFINITY}};
+    if (link_count > 0)
+        qsort(links, link_count, sizeof *links, wider_first);
+    if (!merge_summits(lattice, links, link_count, graph))
+        return false;
+
+    int32_t count = graph->cavities.count;
+    graph->escape = calloc((size_t)count + 1, sizeof *graph->escape);
+    member *members = graph->escape ? separate_members(count) : NULL;
+    if (!members)
+        return false;
+    for (int32_t n = 0; n < count; n++)
+        graph->escape[n] = -INFINITY;
+    gg_matrix inverse = gg_matrix_inverse(cell);
+    gg_matrix to_given = gg_matrix_product(&lattice->cell, &inverse);
+    flood(graph, members, &to_given);
+    free(members);
+    return true;
+}
+
+void gg_graph_free(gg_graph *graph)
+{
+    free(graph->balls);
+    free(graph->head);
+    free(graph->next);
+    free(graph->edges);
+    free(graph->escape);
+    *graph = (gg_graph){0};
+}
+
+void gg_graph_diameters(const gg_graph *graph, gg_pores *pores)
+{
+    pores->lcd = pores->pld = pores->lcd_along_path = -INFINITY;
+    for (int k = 0; k < 3; k++) {
+        pores->pld_by_axis[k] = 2 * graph->axis_escape[k];
+        pores->pld = gg_most(pores->pld, pores->pld_by_axis[k]);
+    }
+    for (int32_t n = 0; n < graph->cavities.count; n++) {
+        double diameter = 2 * graph->balls[n].radius;
+        pores->lcd = gg_most(pores->lcd, diameter);
+        if (graph->escape[n] > pores->pld / 2 - PATH_PLAY)
+            pores->lcd_along_path = gg_most(pores->lcd_along_path, diameter);
+    }
+}
+
+/* Numbers the sets that the probe fits in, channels first, and gives each cavity its set's. */
+static void number_regions(const gg_graph *graph, const member *members, int32_t *region,
+                           gg_probe_map *map)
+{
+    int32_t count = graph->cavities.count, shift[3];
+    for (int32_t n = 0; n < count; n++) {
+        bool is_channel = members[n].parent == n && members[n].rank > 0;
+        region[n] = is_channel ? map->channel_count++ : GG_NO_REGION;
+    }
+    map->region_count = map->channel_count;
+    for (int32_t n = 0; n < count; n++) {
+        int32_t root = root_of(members, n, shift);
+        if (region[root] == GG_NO_REGION && graph->balls[n].radius > map->radius)
+            region[root] = map->region_count++;
+    }
+    for (int32_t n = 0; n < count; n++)
+        region[n] = region[root_of(members, n, shift)];
+}
+
+static void describe_regions(const gg_graph *graph, const member *members, const gg_probe_map *map,
+                             gg_region *regions)
+{
+    for (int32_t n = 0; n < map->region_count; n++) {
+        double start = n < map->channel_count ? 0 : NAN;
+        regions[n] = (gg_region){.pld = start, .lcd_along_path = start};
+    }
+    for (int32_t n = 0; n < graph->cavities.count; n++) {
+        if (map->region[n] == GG_NO_REGION)
+            continue;
+        gg_region *region = &regions[map->region[n]];
+        region->lcd = gg_most(region->lcd, 2 * graph->balls[n].radius);
+        if (map->region[n] < map->channel_count)
+            region->pld = gg_most(region->pld, 2 * graph->escape[n]);
+        if (members[n].parent == n)
+            region->dimensionality = members[n].rank;
+    }
+    for (int32_t n = 0; n < graph->cavities.count; n++) {
+        if (map->region[n] == GG_NO_REGION || map->region[n] >= map->channel_count)
+            continue;
+        gg_region *region = &regions[map->region[n]];
+        if (graph->escape[n] > region->pld / 2 - PATH_PLAY)
+            region->lcd_along_path = gg_most(region->lcd_along_path, 2 * graph->balls[n].radius);
+    }
+}
+
+/* A climb may stop once it is higher than all regions but one. */
+static void find_top(const gg_region *regions, gg_probe_map *map)
+{
+    map->top = map->region_count > 0 ? 0 : GG_NO_REGION;
+    map->top_only = map->radius;
+    for (int32_t n = 1; n < map->region_count; n++) {
+        map->top_only = gg_most(map->top_only, gg_least(regions[n].lcd, regions[map->top].lcd) / 2);
+        if (regions[n].lcd > regions[map->top].lcd)
+            map->top = n;
+    }
+}
+
+bool gg_graph_regions(const gg_graph *graph, int32_t *region, gg_probe_map *map,
+                      gg_probe_result *result)
+{
+    *map = (gg_probe_map){.cavities = graph->cavities, .region = region, .radius = result->radius};
+    member *members = separate_members(graph->cavities.count);
+    if (!members)
+        return false;
+    for (size_t n = 0; n < graph->edge_count && graph->edges[n].level > map->radius; n++) {
+        int32_t roots[2], jump[3];
+        ends_of(members, &graph->edges[n], roots, jump);
+        join(members, roots, jump);
+    }
+    number_regions(graph, members, region, map);
+
+    result->regions = calloc((size_t)map->region_count + 1, sizeof *result->regions);
+    if (result->regions) {
+        describe_regions(graph, members, map, result->regions);
+        find_top(result->regions, map);
+        result->region_count = (size_t)map->region_count;
+        result->channels = map->channel_count;
+        for (int32_t n = 0; n < map->channel_count; n++)
+            if (result->regions[n].dimensionality > result->dimensionality)
+                result->dimensionality = result->regions[n].dimensionality;
+    }
+    free(members);
+    return result->regions != NULL;
+}

@@ -1,0 +1,40 @@
+/* The graph stage: cavities joined by windows, and the diameters and regions that follow. */
+#ifndef GG_PORES_GRAPH_H
+#define GG_PORES_GRAPH_H
+
+#include "kernels/pores/regions.h"
+#include "pores/pores.h"
+
+/* A window between cavity `from` and the image of cavity `to` that is `shift` cells away. */
+typedef struct {
+    double level;
+    int32_t from, to, shift[3];
+} gg_edge;
+
+typedef struct {
+    gg_ball *balls;       /* the cavities */
+    int32_t *head, *next; /* their hash table */
+    gg_cavities cavities; /* borrows the three above */
+    gg_edge *edges;       /* widest first */
+    size_t edge_count;
+    double *escape;        /* per cavity: the largest radius that can travel without end from it */
+    double axis_escape[3]; /* the same for travel along each axis of the given cell, from any */
+} gg_graph;
+
+/* Sorts `links`. `cell` is the given one. False without memory; the caller frees `graph` anyway. */
+bool gg_graph_build(const gg_lattice *lattice, const gg_matrix *cell, gg_link *links,
+                    size_t link_count, gg_graph *graph);
+
+/* Safe on a zeroed struct. */
+void gg_graph_free(gg_graph *graph);
+
+/* Sets lcd, pld, lcd_along_path and pld_by_axis. */
+void gg_graph_diameters(const gg_graph *graph, gg_pores *pores);
+
+/* Finds the regions of a probe of result->radius. Sets result's channels, dimensionality and
+ * regions, the last in the map's order and without fractions or areas. `map` borrows `region`,
+ * which has room for one number a cavity. False without memory. */
+bool gg_graph_regions(const gg_graph *graph, int32_t *region, gg_probe_map *map,
+                      gg_probe_result *result);
+
+#endif

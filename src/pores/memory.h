@@ -1,0 +1,16 @@
+/* How much memory pore analysis needs, and what to say when that is more than there is. */
+#ifndef GG_PORES_MEMORY_H
+#define GG_PORES_MEMORY_H
+
+#include "base/error.h"
+
+/* Refuses before any work is done, since the kernel would sooner kill than fail an allocation. */
+gg_status gg_pores_check_memory(size_t atom_count, gg_error *err);
+
+/* The message for a failed allocation, made while `held` bytes were in use. */
+void gg_pores_memory_message(size_t atom_count, size_t held, gg_error *err);
+
+#define gg_pores_out_of_memory(atom_count, held, err)                                              \
+    (gg_pores_memory_message(atom_count, held, err), GG_FAILED)
+
+#endif

@@ -1,0 +1,89 @@
+/* Pore descriptors of a framework. docs/pores.md defines them and gives the method.
+ * There is no global state: analyses may run side by side. */
+#ifndef GG_PORES_PORES_H
+#define GG_PORES_PORES_H
+
+#include <stdbool.h>
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/progress.h"
+#include "crystal/framework.h"
+
+typedef struct gg_pore_backend gg_pore_backend;
+
+typedef struct {
+    double probes[GG_MAX_PROBES]; /* radii in Å, 0 to GG_MAX_RADIUS */
+    size_t probe_count;           /* at least one */
+    bool distribution, blocking;
+    bool pocket_occupiable;         /* also measure pocket_occupiable_fraction */
+    int threads;                    /* up to 1: the calling thread alone, and no OpenMP */
+    const gg_progress *progress;    /* may be NULL */
+    const gg_pore_backend *backend; /* NULL for the CPU */
+} gg_pore_options;
+
+/* Diameters are in Å, areas in Å² per cell, and fractions are of the cell. NaN stands for null. */
+typedef struct {
+    int32_t dimensionality; /* 0 for a pocket */
+    double lcd, pld, fraction, area;
+    double lcd_along_path; /* the crystal's, had it only this channel */
+} gg_region;
+
+/* Bin n holds diameters from n to n + 1 times 0.1 Å. Without a channel there are no bins. */
+typedef struct {
+    size_t bin_count;
+    double *diameter;        /* owned; the bins' centres */
+    double *fraction;        /* owned; sums to occupiable_fraction */
+    double *centre_fraction; /* owned; over probe centres, as Zeo++; sums to accessible_fraction */
+} gg_distribution;
+
+typedef struct {
+    double frac[3]; /* in [0, 1) of the given cell */
+    double radius;  /* Å */
+} gg_blocking_sphere;
+
+typedef struct {
+    double radius;
+    int32_t channels, dimensionality;
+    double accessible_fraction, pocket_fraction, occupiable_fraction;
+    double accessible_area, pocket_area;
+    double accessible_cm3_g, occupiable_cm3_g, accessible_m2_g, accessible_m2_cm3;
+    double pocket_occupiable_fraction; /* covered from a pocket but from no channel; or NaN */
+    gg_region *regions;                /* owned; largest first */
+    size_t region_count;
+    gg_distribution distribution;
+    gg_blocking_sphere *blocking; /* owned */
+    size_t blocking_count;
+} gg_probe_result;
+
+typedef struct {
+    double lcd, pld, lcd_along_path, pld_by_axis[3], void_fraction;
+    gg_probe_result *probes; /* owned; in the order asked for */
+    size_t probe_count;
+    bool has_distribution, has_blocking;
+} gg_pores;
+
+/* The caller frees `pores`, after a failure too. The thread count does not change them. */
+gg_status gg_pores_analyse(const gg_framework *framework, const gg_pore_options *options,
+                           gg_pores *pores, gg_error *err);
+
+/* Safe on a zeroed struct. */
+void gg_pores_free(gg_pores *pores);
+
+/* One number of a record, or three for the axes, under the name that every output gives it. */
+typedef struct {
+    const char *name;
+    const char *unit;      /* UTF-8; empty for counts and fractions */
+    size_t offset;         /* in the record */
+    int length;            /* 1 or 3 */
+    bool is_count;         /* int32_t rather than double */
+    const char *column[3]; /* in a flat table, one for each of its numbers */
+} gg_descriptor;
+
+/* The records are gg_pores, gg_probe_result and gg_region. A NULL name ends each table. */
+extern const gg_descriptor gg_crystal_descriptors[], gg_probe_descriptors[],
+    gg_region_descriptors[];
+
+double gg_descriptor_value(const gg_descriptor *descriptor, const void *record, int index);
+
+#endif
