@@ -130,24 +130,29 @@ bool gg_operator_equal(const gg_operator *a, const gg_operator *b)
     return true;
 }
 
-static bool fits_cell(const gg_operator *op, const gg_matrix *cell)
-{
-    gg_matrix matrix = row_matrix(op);
-    gg_matrix image = gg_matrix_product(&matrix, cell);
-    for (int i = 0; i < 3; i++) {
-        for (int k = 0; k <= i; k++) {
-            double change = gg_dot(image.row[i], image.row[k]) - gg_dot(cell->row[i], cell->row[k]);
-            if (fabs(change) > 0.05 * gg_length(cell->row[i]) * gg_length(cell->row[k]))
-                return false;
-        }
-    }
-    return true;
-}
-
-bool gg_operators_fit_cell(const gg_operator *ops, size_t count, const gg_matrix *cell)
+bool gg_operators_contain(const gg_operator *ops, size_t count, const gg_operator *op)
 {
     for (size_t i = 0; i < count; i++)
-        if (!fits_cell(&ops[i], cell))
-            return false;
-    return true;
+        if (gg_operator_equal(&ops[i], op))
+            return true;
+    return false;
+}
+
+double gg_operators_misfit(const gg_operator *ops, size_t count, const gg_matrix *cell)
+{
+    const double length[3] = {gg_length(cell->row[0]), gg_length(cell->row[1]),
+                              gg_length(cell->row[2])};
+    double worst = 0;
+    for (size_t n = 0; n < count; n++) {
+        gg_matrix matrix = row_matrix(&ops[n]);
+        gg_matrix image = gg_matrix_product(&matrix, cell);
+        for (int i = 0; i < 3; i++) {
+            for (int k = 0; k <= i; k++) {
+                double change =
+                    gg_dot(image.row[i], image.row[k]) - gg_dot(cell->row[i], cell->row[k]);
+                worst = fmax(worst, fabs(change) / (length[i] * length[k]));
+            }
+        }
+    }
+    return worst;
 }

@@ -27,7 +27,14 @@ gg_operator gg_operator_product(const gg_operator *second, const gg_operator *fi
 /* True if the two differ by no more than a lattice translation. */
 bool gg_operator_equal(const gg_operator *a, const gg_operator *b);
 
-/* True if all of them keep the cell's lengths and angles, to about 2 % and 2 degrees. */
-bool gg_operators_fit_cell(const gg_operator *ops, size_t count, const gg_matrix *cell);
+/* True if `ops` holds an operator equal to `op`. */
+bool gg_operators_contain(const gg_operator *ops, size_t count, const gg_operator *op);
+
+/* How much the operators distort the cell: the largest change in a dot product of its vectors,
+ * over their lengths. 0 if the cell has their symmetry. */
+double gg_operators_misfit(const gg_operator *ops, size_t count, const gg_matrix *cell);
+
+/* Lengths that should be equal differ by about 2.5 %, or a right angle is off by 1.5 degrees. */
+#define GG_MOST_MISFIT 0.05
 
 #endif

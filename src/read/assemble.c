@@ -2,6 +2,7 @@
 
 #include "read/expand.h"
 #include "read/operators.h"
+#include "read/species.h"
 
 /* Refinements can end somewhat over 1. Anything further out is not an occupancy. */
 static const double MOST_OCCUPANCY = 1.5;
@@ -121,6 +122,7 @@ gg_status gg_assemble(gg_listing *listing, const gg_read_options *options, gg_fr
                       gg_warnings *warnings, gg_error *err)
 {
     gg_provenance *provenance = &framework->provenance;
+    GG_TRY(gg_resolve_labels(listing, warnings, err));
     settle_occupancies(listing, warnings);
     GG_TRY(drop_sites(listing, options->min_occupancy, provenance, warnings, err));
     GG_TRY(complete_sites(listing, options->radii, err));

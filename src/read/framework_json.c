@@ -1,5 +1,4 @@
 /* gridgen's own format; see gridgen-framework(5). */
-#include <stdio.h>
 #include <string.h>
 
 #include "base/text.h"
@@ -124,10 +123,11 @@ static gg_status read_operators(const cJSON *list, gg_listing *listing, gg_error
 
 static gg_status read_group_name(const cJSON *item, gg_group_names *group, gg_error *err)
 {
+    char number[GG_NUMBER_TEXT_SIZE];
     if (cJSON_IsString(item))
-        snprintf(group->symbol, sizeof group->symbol, "%s", item->valuestring);
+        gg_group_names_add(group, item->valuestring);
     else if (cJSON_IsNumber(item))
-        snprintf(group->symbol, sizeof group->symbol, "%g", item->valuedouble);
+        gg_group_names_add(group, gg_text_from_number(item->valuedouble, number));
     else
         return gg_bad_input(err, "must be a symbol such as \"F m -3 m\", or a number");
     return GG_OK;

@@ -40,6 +40,10 @@ static bool keep_label(gg_listing *listing, const char *label, uint32_t *offset)
 gg_status gg_listing_add_site(gg_listing *listing, const gg_site *site, const char *label,
                               gg_error *err)
 {
+    if (site->number == GG_SPECIES_DUMMY) {
+        listing->placeholder_count++;
+        return GG_OK;
+    }
     for (int k = 0; k < 3; k++)
         if (!(fabs(site->position[k]) <= GG_MAX_COORDINATE))
             return gg_bad_input(err, "the coordinate %g is beyond the limit of %g; correct it",
@@ -69,6 +73,40 @@ gg_status gg_listing_add_triplet(gg_listing *listing, const char *text, gg_error
     gg_operator op;
     GG_TRY(gg_operator_parse(text, &op, err));
     return gg_listing_add_operator(listing, &op, err);
+}
+
+void gg_listing_apply_frame(gg_listing *listing, const gg_matrix *matrix, const double shift[3])
+{
+    const double rounding = 2e-3; /* such matrices have about four significant digits */
+    gg_matrix to_fractional = gg_matrix_transpose(matrix);
+    gg_matrix turn = gg_matrix_product(&to_fractional, &listing->cell);
+    bool is_usual = shift[0] == 0 && shift[1] == 0 && shift[2] == 0;
+    for (int i = 0; i < 3; i++) {
+        for (int k = 0; k < 3; k++) {
+            if (!(fabs(gg_dot(turn.row[i], turn.row[k]) - (i == k)) < 5 * rounding))
+                return;
+            is_usual = is_usual && fabs(turn.row[i][k] - (i == k)) < rounding;
+        }
+    }
+    for (size_t i = 0; !is_usual && i < listing->site_count; i++) {
+        gg_site *site = &listing->sites[i];
+        if (!site->is_cartesian)
+            continue;
+        gg_transform(site->position, &to_fractional, site->position);
+        for (int k = 0; k < 3; k++)
+            site->position[k] += shift[k];
+        site->is_cartesian = false;
+    }
+}
+
+gg_status gg_check_not_placeholder(const gg_cell_parameters *parameters, gg_error *err)
+{
+    for (int k = 0; k < 3; k++)
+        if (parameters->length[k] != 1 && parameters->length[k] != 0)
+            return GG_OK;
+    return gg_bad_input(err,
+                        "the cell is a placeholder with edges of %g Å; give the crystal's cell",
+                        parameters->length[0]);
 }
 
 void gg_listing_blame(const gg_listing *listing, const gg_site *site, gg_error *err)

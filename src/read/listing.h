@@ -8,7 +8,14 @@
 
 #include "base/error.h"
 #include "crystal/cell.h"
-#include "crystal/symmetry.h"
+#include "crystal/elements.h"
+#include "crystal/space_group.h"
+
+/* What a site's `number` can be apart from an atomic number. */
+enum {
+    GG_SPECIES_FROM_LABEL = -1, /* left to gg_resolve_labels */
+    GG_SPECIES_DUMMY = -2,
+};
 
 typedef struct {
     double position[3]; /* fractional, or in Å if `is_cartesian`; not wrapped */
@@ -16,16 +23,9 @@ typedef struct {
     double radius;      /* Å, if `has_own_radius` */
     uint32_t place;     /* line of the file, or position in a JSON list; from 1 */
     uint32_t label;     /* set by gg_listing_add_site */
-    int16_t number;     /* atomic number */
+    int16_t number;     /* atomic number, or a GG_SPECIES value */
     bool is_cartesian, has_own_radius;
 } gg_site;
-
-/* The ways in which a file names its space group. Each is empty if not given. */
-typedef struct {
-    char hall[64], symbol[64], number[16];
-    char setting[16]; /* origin, axes or cell choice, where given apart from the symbol */
-    size_t line;      /* 0 if the format has none */
-} gg_group_names;
 
 /* Start from {0}. It owns all that it points to. */
 typedef struct {
@@ -40,11 +40,14 @@ typedef struct {
     gg_operator *operators;
     size_t operator_count, operator_capacity;
     gg_group_names group;
+    size_t group_line;                 /* where the group is named; 0 if the format has no lines */
+    bool in_formula[GG_ELEMENT_COUNT]; /* the elements that the file says it holds, if it does */
 } gg_listing;
 
 void gg_listing_free(gg_listing *listing);
 
-/* Copies the site and its label, which may be NULL. Enforces the limits on count and position. */
+/* Copies the site and its label, which may be NULL, or counts it as a placeholder if it is a dummy.
+ * Enforces the limits on count and position. */
 gg_status gg_listing_add_site(gg_listing *listing, const gg_site *site, const char *label,
                               gg_error *err);
 
@@ -52,6 +55,13 @@ gg_status gg_listing_add_operator(gg_listing *listing, const gg_operator *op, gg
 
 /* Adds the operator that `text` spells. */
 gg_status gg_listing_add_triplet(gg_listing *listing, const char *text, gg_error *err);
+
+/* Makes the Cartesian sites fractional with a file's own matrix: frac = matrix xyz + shift, with
+ * columns. Does nothing if that is the usual frame, or is a placeholder that fits another cell. */
+void gg_listing_apply_frame(gg_listing *listing, const gg_matrix *matrix, const double shift[3]);
+
+/* Refuses the cube of 1 Å that programs write when they have no cell. */
+gg_status gg_check_not_placeholder(const gg_cell_parameters *parameters, gg_error *err);
 
 /* Refuses more atoms than the limit. */
 gg_status gg_check_atom_count(double count, gg_error *err);

@@ -1,16 +1,131 @@
 #include "read/read.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 
+#include "base/file.h"
+#include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "read/assemble.h"
+#include "read/choice.h"
 #include "read/formats.h"
+
+typedef struct {
+    const char *name;       /* also the extension */
+    gg_text_reader *reader; /* NULL for JSON */
+} format;
+
+static const format FORMATS[] = {
+    {"cif", gg_list_cif},       {"cssr", gg_list_cssr}, {"xyz", gg_list_xyz},
+    {"extxyz", gg_list_xyz},    {"pdb", gg_list_pdb},   {"vasp", gg_list_poscar},
+    {"poscar", gg_list_poscar}, {"json", NULL},
+};
+
+static const char *const FORMAT_NAMES = "cif, cssr, xyz, pdb, poscar or json";
+
+static const format *format_named(const char *name)
+{
+    for (size_t i = 0; i < GG_COUNT(FORMATS); i++)
+        if (strcasecmp(name, FORMATS[i].name) == 0)
+            return &FORMATS[i];
+    return NULL;
+}
+
+static const format *format_of_name(const char *path)
+{
+    const char *extension = gg_path_extension(path), *name = gg_path_name(path);
+    const format *found = *extension ? format_named(extension + 1) : NULL;
+    if (!found && (strcasestr(name, "POSCAR") || strcasestr(name, "CONTCAR")))
+        return format_named("poscar");
+    return found;
+}
+
+static const format *format_of(const char *path, const gg_read_options *options)
+{
+    return options->format ? format_named(options->format) : format_of_name(path);
+}
+
+bool gg_read_knows_name(const char *path)
+{
+    return format_of_name(path) != NULL;
+}
 
 bool gg_read_is_json(const char *path, const gg_read_options *options)
 {
-    return options->format ? strcasecmp(options->format, "json") == 0
-                           : strcasecmp(gg_path_extension(path), ".json") == 0;
+    const format *found = format_of(path, options);
+    return found && !found->reader;
+}
+
+/* A list, as database queries return, holds several structures. */
+static gg_status choose_object(const cJSON *document, const char *block, const cJSON **object,
+                               gg_error *err)
+{
+    *object = document;
+    if (!cJSON_IsArray(document))
+        return gg_choice_check_single(block, err);
+    gg_choice choice = {.wanted = block};
+    for (const cJSON *item = document->child; item; item = item->next) {
+        if (!cJSON_IsObject(item))
+            continue;
+        const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(item, "name"));
+        if (gg_choice_offer(&choice, name ? name : "", name ? strlen(name) : 0))
+            *object = item;
+    }
+    return gg_choice_check(&choice, err);
+}
+
+static gg_status list_json(const cJSON *document, const char *block, gg_listing *listing,
+                           gg_warnings *warnings, gg_error *err)
+{
+    const cJSON *object;
+    GG_TRY(choose_object(document, block, &object, err));
+    const cJSON *structure = gg_find_pymatgen(object);
+    return structure ? gg_list_pymatgen(structure, listing, warnings, err)
+                     : gg_list_framework_json(object, listing, warnings, err);
+}
+
+static gg_status list_text(char *text, const format *found, const gg_read_options *options,
+                           gg_listing *listing, gg_warnings *warnings, gg_error *err)
+{
+    if (!found && options->format)
+        return gg_bad_input(err, "--format %.40s is not known; use %s", options->format,
+                            FORMAT_NAMES);
+    if (!found)
+        return gg_bad_input(err, "its name does not tell its format; give --format with %s",
+                            FORMAT_NAMES);
+    if (found->reader)
+        return found->reader(text, options->block, listing, warnings, err);
+    cJSON *document;
+    GG_TRY(gg_json_parse(text, &document, err));
+    gg_status status = list_json(document, options->block, listing, warnings, err);
+    cJSON_Delete(document);
+    return status;
+}
+
+/* Takes the listing, which `status` says was filled or not. Names and messages go on into JSON and
+ * HDF5, and may quote a file in any encoding. */
+static gg_status finish(gg_status status, gg_listing *listing, const char *path,
+                        const gg_read_options *options, gg_framework *framework,
+                        gg_warnings *warnings, gg_error *err)
+{
+    if (status == GG_OK && !listing->name) {
+        listing->name = gg_path_stem(path);
+        status = listing->name ? GG_OK : gg_out_of_memory(err);
+    }
+    if (status == GG_OK) {
+        gg_text_keep_utf8(listing->name);
+        status = gg_assemble(listing, options, framework, warnings, err);
+    }
+    gg_listing_free(listing);
+    for (size_t i = 0; i < warnings->count; i++)
+        gg_text_keep_utf8(warnings->text[i]);
+    if (status != GG_OK) {
+        gg_text_keep_utf8(err->message);
+        gg_error_prefix(err, "%s", path);
+    }
+    return status;
 }
 
 gg_status gg_read_framework_json(const cJSON *object, const char *path,
@@ -18,28 +133,19 @@ gg_status gg_read_framework_json(const cJSON *object, const char *path,
                                  gg_warnings *warnings, gg_error *err)
 {
     gg_listing listing = {0};
-    gg_status status = gg_list_framework_json(object, &listing, warnings, err);
-    if (status == GG_OK && !listing.name && !(listing.name = gg_path_stem(path)))
-        status = gg_out_of_memory(err);
-    if (status == GG_OK) {
-        gg_text_keep_utf8(listing.name);
-        status = gg_assemble(&listing, options, framework, warnings, err);
-    }
-    if (status != GG_OK)
-        gg_error_prefix(err, "%s", path);
-    gg_listing_free(&listing);
-    return status;
+    gg_status status = list_json(object, options->block, &listing, warnings, err);
+    return finish(status, &listing, path, options, framework, warnings, err);
 }
 
 gg_status gg_read_framework(const char *path, const gg_read_options *options,
                             gg_framework *framework, gg_warnings *warnings, gg_error *err)
 {
-    cJSON *document;
-    gg_status status = gg_json_read(path, &document, err);
+    size_t limit = gg_read_is_json(path, options) ? GG_MAX_JSON_BYTES : GG_MAX_STRUCTURE_BYTES;
+    gg_listing listing = {0};
+    char *text;
+    gg_status status = gg_file_read_text(path, limit, &text, err);
     if (status == GG_OK)
-        status = gg_read_framework_json(document, path, options, framework, warnings, err);
-    else
-        gg_error_prefix(err, "%s", path);
-    cJSON_Delete(document);
-    return status;
+        status = list_text(text, format_of(path, options), options, &listing, warnings, err);
+    free(text);
+    return finish(status, &listing, path, options, framework, warnings, err);
 }

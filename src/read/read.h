@@ -16,6 +16,9 @@ typedef struct {
     double min_occupancy;
 } gg_read_options;
 
+/* True if the file's name tells its format, so that a search of a folder should take it. */
+bool gg_read_knows_name(const char *path);
+
 /* True if the file would be read as JSON, and so may be a config. */
 bool gg_read_is_json(const char *path, const gg_read_options *options);
 

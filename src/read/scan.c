@@ -7,20 +7,38 @@
 #include <string.h>
 #include <strings.h>
 
-char *gg_next_line(gg_lines *lines)
+/* Moves past one line, and returns where its text ends. */
+static char *pass_line(gg_lines *lines)
 {
-    char *line = lines->rest;
-    if (*line == '\0')
-        return NULL;
-    char *end = line + strcspn(line, "\r\n");
+    char *end = lines->rest + strcspn(lines->rest, "\r\n");
     /* CRLF written through a Windows text stream becomes CR CR LF. */
     if (end[0] == '\r' && end[1] == '\r' && end[2] == '\n')
         lines->rest = end + 3;
     else
         lines->rest = end + (end[0] != '\0') + (end[0] == '\r' && end[1] == '\n');
-    *end = '\0';
     lines->number++;
+    return end;
+}
+
+char *gg_next_line(gg_lines *lines)
+{
+    char *line = lines->rest;
+    if (*line == '\0')
+        return NULL;
+    *pass_line(lines) = '\0';
     return line;
+}
+
+size_t gg_skip_filled_lines(gg_lines *lines, size_t count)
+{
+    size_t skipped = 0;
+    while (skipped < count && *lines->rest != '\0') {
+        const char *c = lines->rest, *end = pass_line(lines);
+        while (c < end && gg_is_blank(*c))
+            c++;
+        skipped += c < end;
+    }
+    return skipped;
 }
 
 char *gg_next_filled_line(gg_lines *lines)

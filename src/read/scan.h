@@ -19,6 +19,9 @@ char *gg_next_line(gg_lines *lines);
 /* The same, passing over blank lines. */
 char *gg_next_filled_line(gg_lines *lines);
 
+/* Passes over `count` lines that are not blank, leaving them uncut. Returns how many there were. */
+size_t gg_skip_filled_lines(gg_lines *lines, size_t count);
+
 /* Spaces, tabs and the control characters, such as DOS's end-of-file mark. */
 static inline bool gg_is_blank(char c)
 {

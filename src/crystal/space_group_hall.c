@@ -1,0 +1,197 @@
+#include "crystal/space_group_hall.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const BLANKS = " \t_";
+
+/* Three for centring, an inversion, and four rotations. */
+enum { MOST_GENERATORS = 8 };
+
+typedef struct {
+    gg_operator ops[MOST_GENERATORS];
+    size_t count;
+    int rotation_count;
+    int last_order, last_axis; /* of the rotation before; axes count from 0 */
+} generators;
+
+static gg_operator from_triplet(const char *triplet)
+{
+    gg_operator op;
+    gg_error unused;
+    gg_operator_parse(triplet, &op, &unused);
+    return op;
+}
+
+static bool add_centring(generators *found, char lattice)
+{
+    static const struct {
+        char lattice;
+        const char *shift;
+    } CENTRINGS[] = {
+        {'p', "x,y,z"},         {'a', "x,y+1/2,z+1/2"},     {'b', "x+1/2,y,z+1/2"},
+        {'c', "x+1/2,y+1/2,z"}, {'i', "x+1/2,y+1/2,z+1/2"}, {'r', "x+2/3,y+1/3,z+1/3"},
+        {'f', "x,y+1/2,z+1/2"}, {'f', "x+1/2,y,z+1/2"},
+    };
+    size_t before = found->count;
+    for (size_t i = 0; i < GG_COUNT(CENTRINGS); i++)
+        if (CENTRINGS[i].lattice == lattice)
+            found->ops[found->count++] = from_triplet(CENTRINGS[i].shift);
+    return found->count > before;
+}
+
+/* `diagonal` is 0 for a rotation about the axis itself, ' or " for a twofold one across it, and *
+ * for the body diagonal. */
+static bool make_rotation(int order, int axis, char diagonal, gg_operator *op)
+{
+    static const char *const ABOUT_Z[] = {NULL,     "x,y,z", "-x,-y,z", "-y,x-y,z",
+                                          "-y,x,z", NULL,    "x-y,x,z"};
+    const char *triplet = diagonal == '*'    ? (order == 3 ? "z,x,y" : NULL)
+                          : diagonal == '\'' ? (order == 2 ? "-y,-x,-z" : NULL)
+                          : diagonal == '"'  ? (order == 2 ? "y,x,-z" : NULL)
+                                             : ABOUT_Z[order];
+    if (!triplet)
+        return false;
+    gg_operator about_z = from_triplet(triplet);
+    for (int i = 0; i < 3; i++)
+        for (int k = 0; k < 3; k++)
+            op->rotation[(i + axis + 1) % 3][(k + axis + 1) % 3] = about_z.rotation[i][k];
+    return true;
+}
+
+static bool add_translation(char letter, double translation[3])
+{
+    const char *const letters = "abcnuvwd", *at = strchr(letters, letter);
+    if (!at)
+        return false;
+    int index = (int)(at - letters);
+    for (int k = 0; k < 3; k++)
+        if (index % 4 == k || index % 4 == 3)
+            translation[k] += index < 4 ? 0.5 : 0.25;
+    return true;
+}
+
+/* Reads one word such as "-4bw", "31" or "2x". Without an axis, the first rotation is about c, a
+ * second one across the first, and a third about the body diagonal. */
+static bool add_rotation(generators *found, const char *word)
+{
+    bool is_improper = *word == '-';
+    word += is_improper;
+    int order = *word - '0', axis = -1, screw = 0;
+    if (order < 1 || order > 6 || found->count == MOST_GENERATORS)
+        return false;
+    gg_operator op = {0};
+    char diagonal = '\0';
+    for (word++; *word; word++) {
+        if (*word >= 'x' && *word <= 'z')
+            axis = *word - 'x';
+        else if (strchr("'\"*", *word))
+            diagonal = *word;
+        else if (order > 2 && *word > '0' && *word < '0' + order)
+            screw = *word - '0';
+        else if (!add_translation(*word, op.translation))
+            return false;
+    }
+    if (axis < 0 && !diagonal && order > 1 && found->rotation_count > 0) {
+        if (found->rotation_count == 2 && order == 3)
+            diagonal = '*';
+        else if (found->rotation_count > 1 || order != 2)
+            return false;
+        else if (found->last_order % 3 == 0)
+            diagonal = '\'';
+        else
+            axis = 0;
+    }
+    if (axis < 0)
+        axis = diagonal ? found->last_axis : 2;
+    if (!make_rotation(order, axis, diagonal, &op))
+        return false;
+    op.translation[axis] += (double)screw / order;
+    for (int i = 0; is_improper && i < 9; i++)
+        op.rotation[i / 3][i % 3] *= -1;
+    found->ops[found->count++] = op;
+    found->rotation_count++;
+    found->last_order = order;
+    found->last_axis = axis;
+    return true;
+}
+
+/* `text` is what stands in the brackets: three twelfths, or a triplet. */
+static bool shift_origin(generators *found, const char *text)
+{
+    gg_operator shift = gg_identity, back = gg_identity;
+    gg_error unused;
+    if (strchr(text, ',')) {
+        if (gg_operator_parse(text, &shift, &unused) != GG_OK ||
+            memcmp(shift.rotation, gg_identity.rotation, sizeof shift.rotation) != 0)
+            return false;
+    } else {
+        for (int k = 0; k < 3; k++) {
+            char *end;
+            shift.translation[k] = (double)(strtol(text, &end, 10) % 12) / 12;
+            if (end == text)
+                return false;
+            text = end;
+        }
+    }
+    for (int k = 0; k < 3; k++)
+        back.translation[k] = -shift.translation[k];
+    for (size_t i = 0; i < found->count; i++) {
+        gg_operator moved = gg_operator_product(&found->ops[i], &back);
+        found->ops[i] = gg_operator_product(&shift, &moved);
+    }
+    return true;
+}
+
+static size_t generate(const generators *found, gg_operator operators[GG_MOST_GROUP_OPERATORS])
+{
+    size_t count = 1;
+    operators[0] = gg_identity;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t g = 0; g < found->count; g++) {
+            gg_operator product = gg_operator_product(&found->ops[g], &operators[i]);
+            for (int k = 0; k < 3; k++)
+                product.translation[k] = gg_wrap(product.translation[k]);
+            if (gg_operators_contain(operators, count, &product))
+                continue;
+            /* The entries stay within ±1 in any group that a Hall symbol can mean. */
+            for (int n = 0; n < 9; n++)
+                if (abs(product.rotation[n / 3][n % 3]) > 1)
+                    return 0;
+            if (count == GG_MOST_GROUP_OPERATORS)
+                return 0;
+            operators[count++] = product;
+        }
+    }
+    return count;
+}
+
+size_t gg_hall_operators(const char *symbol, gg_operator operators[GG_MOST_GROUP_OPERATORS])
+{
+    char text[GG_GROUP_NAME_SIZE] = "";
+    for (size_t i = 0; symbol[i] && i + 1 < sizeof text; i++)
+        text[i] = (char)tolower((unsigned char)symbol[i]);
+    char *shift = strchr(text, '(');
+    if (shift) {
+        *shift++ = '\0';
+        shift[strcspn(shift, ")")] = '\0';
+    }
+
+    generators found = {.last_axis = 2};
+    char *rest = text + strspn(text, BLANKS), *position;
+    if (*rest == '-') {
+        found.ops[found.count++] = from_triplet("-x,-y,-z");
+        rest++;
+    }
+    if (!add_centring(&found, *rest))
+        return 0;
+    for (char *word = strtok_r(rest + 1, BLANKS, &position); word;
+         word = strtok_r(NULL, BLANKS, &position))
+        if (!add_rotation(&found, word))
+            return 0;
+    if (found.rotation_count == 0 || (shift && !shift_origin(&found, shift)))
+        return 0;
+    return generate(&found, operators);
+}

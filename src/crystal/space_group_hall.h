@@ -1,0 +1,12 @@
+/* Hall symbols, such as "-P 2ybc". They are parsed, not looked up: one group has many, and even
+ * spglib's releases spell them differently. */
+#ifndef GG_CRYSTAL_SPACE_GROUP_HALL_H
+#define GG_CRYSTAL_SPACE_GROUP_HALL_H
+
+#include "crystal/space_group.h"
+
+/* Returns the count of operators; 0 if it is no Hall symbol. It may end in a shift of the origin,
+ * as "(0 0 4)" or "(x,y,z+1/3)", but not in a change of axes. */
+size_t gg_hall_operators(const char *symbol, gg_operator operators[GG_MOST_GROUP_OPERATORS]);
+
+#endif

@@ -1,0 +1,16 @@
+/* Hermann-Mauguin symbols and group numbers, in the spellings that files use. */
+#ifndef GG_CRYSTAL_SPACE_GROUP_SYMBOL_H
+#define GG_CRYSTAL_SPACE_GROUP_SYMBOL_H
+
+#include "crystal/space_group_table.h"
+
+/* Sets `matches[i]` for each setting that `symbol` can mean. False if there is none. */
+bool gg_symbol_match(const char *symbol, bool matches[GG_GROUP_SETTING_COUNT]);
+
+/* True if the setting is the one that a code such as "2", "H", "b1" or "1cab" asks for. */
+bool gg_group_setting_has_code(const gg_group_setting *setting, const char *code);
+
+/* True for "P 1" and "1" in any spelling. It does not touch the table. */
+bool gg_symbol_is_p1(const char *symbol);
+
+#endif

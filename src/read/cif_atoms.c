@@ -1,0 +1,197 @@
+#include "read/cif_atoms.h"
+
+#include <string.h>
+
+#include "read/scan.h"
+#include "read/species.h"
+
+typedef struct {
+    gg_cif_token values[GG_CIF_ATOM_TAG_COUNT]; /* zeroed where the column is absent */
+    size_t value_count;
+    size_t first_line_count; /* how many stand on its first line */
+    uint32_t line;
+    bool is_ragged; /* it runs into another line, and starts or ends in the middle of one */
+    bool has_digit;
+} atom_row;
+
+/* The columns that matter, from left to right, and then one that never comes. */
+typedef struct {
+    size_t column;
+    int tag;
+} wanted_column;
+
+static bool has_position(const gg_cif_token *values)
+{
+    return !gg_cif_is_null(&values[0]) && !gg_cif_is_null(&values[1]) &&
+           !gg_cif_is_null(&values[2]);
+}
+
+static gg_status read_species(const gg_cif_token *type, const char *label, gg_site *site,
+                              gg_error *err)
+{
+    char text[GG_CIF_TEXT_SIZE];
+    double number;
+    site->number = GG_SPECIES_FROM_LABEL;
+    if (!gg_cif_is_null(type) && !(*label && gg_cif_is_number(type, &number)))
+        return gg_species_of_symbol(gg_cif_text(type, text), &site->number, err);
+    if (!*label)
+        return gg_bad_input(err, "the atom has no species; give it an _atom_site_type_symbol");
+    return GG_OK;
+}
+
+static gg_status add_site(const gg_cif_token values[GG_CIF_ATOM_TAG_COUNT], uint32_t line,
+                          gg_listing *listing, gg_error *err)
+{
+    char text[GG_CIF_TEXT_SIZE], label_text[GG_CIF_TEXT_SIZE];
+    gg_site site = {.occupancy = NAN, .place = line};
+    site.is_cartesian = !has_position(&values[GG_CIF_FRACT]);
+    const gg_cif_token *position = &values[site.is_cartesian ? GG_CIF_CARTESIAN : GG_CIF_FRACT];
+    const gg_cif_token *flag = &values[GG_CIF_CALC_FLAG], *occupancy = &values[GG_CIF_OCCUPANCY];
+    if (!has_position(position) || (flag->text && gg_starts_with(gg_cif_text(flag, text), "dum"))) {
+        listing->placeholder_count++;
+        return GG_OK;
+    }
+    for (int k = 0; k < 3; k++)
+        if (!gg_cif_is_number(&position[k], &site.position[k]))
+            GG_TRY(gg_expect_number(gg_cif_text(&position[k], text), "a coordinate",
+                                    &site.position[k], err));
+    if (!gg_cif_is_null(occupancy) && !gg_cif_is_number(occupancy, &site.occupancy))
+        site.occupancy = -1;
+
+    const gg_cif_token *name = &values[GG_CIF_LABEL];
+    const char *label = gg_cif_is_null(name) ? "" : gg_cif_text(name, label_text);
+    GG_TRY(read_species(&values[GG_CIF_TYPE], label, &site, err));
+    if (!*label && site.number == GG_SPECIES_FROM_LABEL)
+        label = gg_cif_text(&values[GG_CIF_TYPE], label_text);
+    return gg_listing_add_site(listing, &site, label, err);
+}
+
+static void order_columns(const gg_cif_block *block,
+                          wanted_column wanted[GG_CIF_ATOM_TAG_COUNT + 1])
+{
+    size_t count = 0;
+    for (int tag = 0; tag < GG_CIF_ATOM_TAG_COUNT; tag++) {
+        if (!block->atom_columns[tag])
+            continue;
+        size_t at = count++;
+        for (; at > 0 && wanted[at - 1].column > block->atom_columns[tag]; at--)
+            wanted[at] = wanted[at - 1];
+        wanted[at] = (wanted_column){block->atom_columns[tag], tag};
+    }
+    wanted[count] = (wanted_column){0};
+}
+
+static void scan_row(gg_cif_scanner *scanner, size_t column_count, const wanted_column *wanted,
+                     atom_row *row)
+{
+    const gg_cif_token *token = &scanner->token;
+    bool starts_line = token->starts_line;
+    row->line = token->line;
+    row->value_count = row->first_line_count = 0;
+    row->has_digit = false;
+    while (row->value_count < column_count && token->kind == GG_CIF_VALUE) {
+        if (++row->value_count == wanted->column)
+            row->values[wanted++->tag] = *token;
+        row->first_line_count += token->line == row->line;
+        for (uint32_t i = 0; i < token->length && !row->has_digit; i++)
+            row->has_digit = gg_is_digit(token->text[i]);
+        gg_cif_advance(scanner);
+    }
+    bool ends_line = token->starts_line || token->kind != GG_CIF_VALUE;
+    row->is_ragged = row->first_line_count < row->value_count && !(starts_line && ends_line);
+}
+
+/* CIF lets rows break anywhere, but a ragged one mostly means that a value is missing. Then names
+ * stand where numbers belong, or the reverse. */
+static bool is_shifted(const atom_row *row)
+{
+    double number;
+    const gg_cif_token *type = &row->values[GG_CIF_TYPE], *label = &row->values[GG_CIF_LABEL];
+    for (int tag = 0; tag < GG_CIF_ATOM_TAG_COUNT; tag++)
+        if ((tag < GG_CIF_LABEL || tag == GG_CIF_OCCUPANCY) && !gg_cif_is_null(&row->values[tag]) &&
+            !gg_cif_is_number(&row->values[tag], &number))
+            return true;
+    return gg_cif_is_number(type->text ? type : label, &number);
+}
+
+/* Names the first line whose values do not make whole rows. */
+static gg_status miscounted(const gg_cif_loop *loop, uint32_t suspect_line, gg_error *err)
+{
+    gg_cif_scanner scanner = loop->values;
+    size_t count = 0;
+    for (; scanner.token.kind == GG_CIF_VALUE; gg_cif_advance(&scanner))
+        count += scanner.token.line == suspect_line;
+    return gg_bad_input(
+        err,
+        "line %u: the atom_site loop has %zu columns, but this row has %zu value%s; "
+        "give each column one, ? if it is unknown",
+        suspect_line, loop->column_count, count, count == 1 ? "" : "s");
+}
+
+static gg_status check_columns(const gg_cif_block *block, gg_error *err)
+{
+    for (int first = GG_CIF_FRACT; first < GG_CIF_LABEL; first += 3)
+        if (block->atom_columns[first] && block->atom_columns[first + 1] &&
+            block->atom_columns[first + 2])
+            return GG_OK;
+    return gg_bad_input(err, "the atom_site loop needs all of _atom_site_fract_x, _y and _z");
+}
+
+static gg_status check_one_model(const atom_row *row, double *model, gg_error *err)
+{
+    double number;
+    if (!gg_cif_is_number(&row->values[GG_CIF_MODEL], &number))
+        return GG_OK;
+    if (!isnan(*model) && number != *model)
+        return gg_bad_input(err, "a second model starts here; keep one structure in the block");
+    *model = number;
+    return GG_OK;
+}
+
+static gg_status read_loop(const gg_cif_block *block, gg_listing *listing, gg_error *err)
+{
+    const gg_cif_loop *loop = &block->atoms;
+    size_t row_count = loop->value_count / loop->column_count;
+    GG_TRY(gg_at_line(check_columns(block, err), loop->line, err));
+    GG_TRY(gg_at_line(gg_check_atom_count((double)row_count, err), loop->line, err));
+    wanted_column wanted[GG_CIF_ATOM_TAG_COUNT + 1];
+    order_columns(block, wanted);
+
+    gg_cif_scanner scanner = loop->values;
+    atom_row row = {0};
+    uint32_t first_ragged_line = 0;
+    double model = NAN;
+    while (scanner.token.kind == GG_CIF_VALUE) {
+        bool starts_line = scanner.token.starts_line;
+        scan_row(&scanner, loop->column_count, wanted, &row);
+        bool is_short = row.value_count < loop->column_count;
+        if (!row.has_digit && starts_line && is_short)
+            break; /* a word such as END after the last row */
+        if (!first_ragged_line && (row.is_ragged || is_short))
+            first_ragged_line = row.line;
+        if (first_ragged_line && (loop->value_count % loop->column_count != 0 || is_shifted(&row)))
+            return miscounted(loop, first_ragged_line, err);
+        gg_status status = check_one_model(&row, &model, err);
+        if (status == GG_OK)
+            status = add_site(row.values, row.line, listing, err);
+        if (status != GG_OK) {
+            gg_error_prefix(err, "line %u, in the atom_site loop", row.line);
+            return status;
+        }
+    }
+    return GG_OK;
+}
+
+gg_status gg_cif_list_atoms(const gg_cif_block *block, gg_listing *listing, gg_error *err)
+{
+    if (block->second_atoms_line)
+        return gg_bad_input(err,
+                            "line %u: a second atom_site list starts here; join the two, or give "
+                            "each structure its own data_ line and pick one with --block",
+                            block->second_atoms_line);
+    if (block->atoms.value_count > 0)
+        return read_loop(block, listing, err);
+    const gg_cif_token *x = &block->items[GG_CIF_FRACT];
+    uint32_t line = x->text ? x->line : block->items[GG_CIF_CARTESIAN].line;
+    return gg_at_line(add_site(block->items, line, listing, err), line, err);
+}

@@ -1,0 +1,147 @@
+#include "read/cif_token.h"
+
+#include <string.h>
+
+#include "read/scan.h"
+
+static bool is_line_end(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+/* True for the last character of LF, CRLF or CR. */
+static bool ends_line(const char *c)
+{
+    return *c == '\n' || (*c == '\r' && c[1] != '\n' && !(c[1] == '\r' && c[2] == '\n'));
+}
+
+/* Returns true if a line ended on the way. */
+static bool skip_blanks_and_comments(gg_cif_scanner *scanner)
+{
+    uint32_t first_line = scanner->line;
+    const char *c = scanner->rest;
+    for (;;) {
+        if (*c == '#')
+            c += strcspn(c, "\r\n");
+        else if (gg_is_blank(*c))
+            scanner->line += ends_line(c++);
+        else if (*c == '\xEF' && c[1] == '\xBB' && c[2] == '\xBF')
+            c += 3; /* the byte-order mark of a file that was appended */
+        else
+            break;
+    }
+    scanner->rest = c;
+    return scanner->line != first_line;
+}
+
+/* A field that is never closed would swallow the structure, so it ends with its first line. */
+static void scan_text_field(gg_cif_scanner *scanner)
+{
+    const char *text = scanner->rest + 1, *close = text;
+    while ((close = strchr(close, ';')) && !is_line_end(close[-1]))
+        close++;
+    const char *end = close ? close : text + strcspn(text, "\r\n");
+    for (const char *c = text; c < end; c++)
+        scanner->line += ends_line(c);
+    scanner->rest = end + (close != NULL);
+    scanner->token.text = text;
+    scanner->token.length = (uint32_t)(end - text);
+}
+
+/* A quote closes only before a blank, so that 'O'Keeffe' is one value; or else the line ends it. */
+static void scan_quoted(gg_cif_scanner *scanner)
+{
+    const char quote = *scanner->rest, *text = scanner->rest + 1, *end = text;
+    while (*end && !is_line_end(*end) && !(*end == quote && (unsigned char)end[1] <= ' '))
+        end++;
+    scanner->rest = end + (*end == quote);
+    scanner->token.text = text;
+    scanner->token.length = (uint32_t)(end - text);
+}
+
+static void scan_word(gg_cif_scanner *scanner)
+{
+    gg_cif_token *token = &scanner->token;
+    const char *text = scanner->rest, *end = text;
+    while ((unsigned char)*end > ' ')
+        end++;
+    scanner->rest = end;
+    bool may_be_keyword = end - text >= 5 && text[4] == '_';
+    if (*text == '_') {
+        token->kind = GG_CIF_TAG;
+    } else if (may_be_keyword && gg_starts_with(text, "loop_")) {
+        token->kind = GG_CIF_LOOP;
+        scanner->rest = text + 5;
+    } else if (may_be_keyword && token->starts_line && gg_starts_with(text, "data_")) {
+        token->kind = GG_CIF_BLOCK;
+        text += 5;
+    } else if (may_be_keyword && (gg_starts_with(text, "save_") || gg_starts_with(text, "stop_"))) {
+        token->kind = GG_CIF_TAG; /* like an unknown tag, it only ends a loop */
+    }
+    token->text = text;
+    token->length = (uint32_t)(end - text);
+}
+
+/* Some writers put a blank between a number and its uncertainty: 9.122 (3). */
+static void skip_stray_uncertainty(gg_cif_scanner *scanner)
+{
+    const char *c = scanner->rest;
+    while (*c == ' ')
+        c++;
+    if (*c != '(' || !gg_is_digit(scanner->rest[-1]))
+        return;
+    const char *close = c + 1 + strspn(c + 1, "0123456789");
+    if (*close == ')' && close > c + 1 && (unsigned char)close[1] <= ' ')
+        scanner->rest = close + 1;
+}
+
+void gg_cif_advance(gg_cif_scanner *scanner)
+{
+    bool is_first = scanner->rest == scanner->start;
+    bool starts_line = skip_blanks_and_comments(scanner) || is_first;
+    const char *c = scanner->rest;
+    scanner->token = (gg_cif_token){
+        .text = c, .line = scanner->line, .kind = GG_CIF_VALUE, .starts_line = starts_line};
+    if (*c == '\0') {
+        scanner->token.kind = GG_CIF_END;
+    } else if (*c == ';' && (c == scanner->start || is_line_end(c[-1]))) {
+        scanner->token.is_quoted = true;
+        scan_text_field(scanner);
+    } else if (*c == '\'' || *c == '"') {
+        scanner->token.is_quoted = true;
+        scan_quoted(scanner);
+    } else {
+        scan_word(scanner);
+        skip_stray_uncertainty(scanner);
+    }
+}
+
+gg_cif_scanner gg_cif_scan(const char *text)
+{
+    gg_cif_scanner scanner = {.start = text, .rest = text, .line = 1};
+    gg_cif_advance(&scanner);
+    return scanner;
+}
+
+void gg_cif_join(gg_cif_token *token, gg_cif_scanner *scanner)
+{
+    token->length = (uint32_t)(scanner->token.text - token->text) + scanner->token.length;
+    gg_cif_advance(scanner);
+}
+
+char *gg_cif_text(const gg_cif_token *token, char text[GG_CIF_TEXT_SIZE])
+{
+    size_t length = token->length < GG_CIF_TEXT_SIZE ? token->length : GG_CIF_TEXT_SIZE - 1;
+    if (length > 0)
+        memcpy(text, token->text, length);
+    text[length] = '\0';
+    return token->is_quoted ? gg_trim(text) : text;
+}
+
+bool gg_cif_is_number(const gg_cif_token *token, double *value)
+{
+    char text[GG_CIF_TEXT_SIZE];
+    if (token->is_quoted)
+        return gg_is_number(gg_cif_text(token, text), value);
+    return token->length > 0 && gg_scan_number(token->text, value) == token->text + token->length;
+}

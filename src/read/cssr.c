@@ -1,0 +1,178 @@
+/* CSSR: two lines of cell and space group, a count, a title, and a line for each atom. Writers
+ * differ in their columns, so fields are found by their content. */
+#include <stdio.h>
+#include <string.h>
+
+#include "read/choice.h"
+#include "read/formats.h"
+#include "read/scan.h"
+
+/* Three numbers, which may touch where a minus sign parts them. Returns what follows, or NULL. */
+static const char *scan_triple(const char *text, double values[3])
+{
+    for (int k = 0; text && k < 3; k++) {
+        text = gg_scan_number(gg_skip_blanks(text), &values[k]);
+        if (text && (unsigned char)*text > ' ' && *text != '-')
+            return NULL;
+    }
+    return text;
+}
+
+/* The last three numbers: a reference code may stand before them. */
+static gg_status read_lengths(char *line, double length[3], gg_error *err)
+{
+    char *equals = strrchr(line, '=');
+    char *cursor = equals ? equals + 1 : line, *last[3] = {NULL};
+    for (char *word; (word = gg_next_word(&cursor));) {
+        memmove(last, last + 1, 2 * sizeof *last);
+        last[2] = word;
+    }
+    for (int k = 0; k < 3; k++)
+        GG_TRY(gg_expect_number(last[k], "a cell length", &length[k], err));
+    return GG_OK;
+}
+
+/* OPT numbers a group's settings. Where there are just two origins, it is the origin. In groups 50,
+ * 59 and 68 it also counts axes, in an order that only its first value is safe from. */
+static gg_status read_option(size_t option, size_t number, bool has_symbol, gg_group_names *names,
+                             gg_error *err)
+{
+    bool counts_axes = number >= 3 && number <= 74 && number != 48 && number != 70;
+    if (option == 1 || (option == 2 && !counts_axes))
+        snprintf(names->setting, sizeof names->setting, "%zu", option);
+    if (option > 1 && counts_axes && !has_symbol)
+        return gg_bad_input(err,
+                            "OPT = %zu asks for a special setting of space group %zu; write "
+                            "its symbol after the number",
+                            option, number);
+    return GG_OK;
+}
+
+/* `text` follows "SPGR", as in " =221 P m -3 m  OPT = 1". */
+static gg_status read_group(char *text, gg_group_names *names, gg_error *err)
+{
+    size_t option = 0, number = 0;
+    char *option_text = strcasestr(text, "OPT");
+    if (option_text) {
+        *option_text = '\0';
+        option_text += 3 + strspn(option_text + 3, " \t=");
+        gg_is_count(gg_next_word(&option_text), &option);
+    }
+    text += strspn(text, " \t=");
+    size_t digits = strspn(text, "0123456789");
+    char *symbol = gg_trim(text + digits);
+    gg_group_names_add(names, symbol);
+    bool has_symbol = *symbol != '\0';
+    text[digits] = '\0';
+    gg_group_names_add(names, text);
+    gg_is_count(text, &number);
+    return read_option(option, number, has_symbol, names, err);
+}
+
+static gg_status read_angles_and_group(char *line, double angle[3], gg_group_names *names,
+                                       gg_error *err)
+{
+    char *group = strcasestr(line, "SPGR");
+    if (group)
+        *group = '\0';
+    char *equals = strchr(line, '=');
+    char *cursor = equals ? equals + 1 : line;
+    for (int k = 0; k < 3; k++)
+        GG_TRY(gg_expect_number(gg_next_word(&cursor), "a cell angle", &angle[k], err));
+    return read_group(group ? group + 4 : cursor, names, err);
+}
+
+static gg_status read_count(char *line, size_t *count, bool *is_cartesian, gg_error *err)
+{
+    size_t flag;
+    if (!gg_is_count(gg_next_word(&line), count))
+        return gg_bad_input(err, "the third line must start with the number of atoms");
+    bool has_flag = gg_is_count(gg_next_word(&line), &flag);
+    if (has_flag && flag > 1)
+        return gg_bad_input(err, "the flag after the number of atoms must be 0 for fractional "
+                                 "coordinates, or 1 for Cartesian ones");
+    *is_cartesian = has_flag && flag == 1;
+    return gg_check_atom_count((double)*count, err);
+}
+
+/* Returns the atom's name, cut out of the line, or NULL if this is no atom. The serial number may
+ * touch the name, or have overflowed into asterisks. */
+static char *scan_atom(char *line, double position[3])
+{
+    char *serial = gg_skip_blanks(line), *after = serial + strspn(serial, "0123456789*");
+    char *name = gg_skip_blanks(after), *end = name + strcspn(name, " \t");
+    if (after == serial || !scan_triple(end, position))
+        return NULL;
+    *end = '\0';
+    return name;
+}
+
+static gg_status read_atoms(gg_lines *lines, size_t count, bool is_cartesian, gg_listing *listing,
+                            gg_error *err)
+{
+    gg_site site = {
+        .occupancy = NAN, .number = GG_SPECIES_FROM_LABEL, .is_cartesian = is_cartesian};
+    size_t found = 0;
+    for (bool may_be_title = true; found < count; may_be_title = false) {
+        char *line = gg_next_filled_line(lines);
+        if (!line)
+            return gg_bad_input(err,
+                                "the file ends after %zu of its %zu atoms; it is cut short, or "
+                                "the count is wrong",
+                                found, count);
+        const char *name = scan_atom(line, site.position);
+        if (!name && may_be_title)
+            continue;
+        if (!name)
+            return gg_bad_input(err, "an atom needs a serial number, a name and three coordinates "
+                                     "with decimal points");
+        site.place = (uint32_t)lines->number;
+        GG_TRY(gg_listing_add_site(listing, &site, name, err));
+        found++;
+    }
+    return GG_OK;
+}
+
+static gg_status check_rest(gg_lines *lines, size_t count, gg_error *err)
+{
+    double position[3];
+    for (char *line; (line = gg_next_filled_line(lines));) {
+        if (strcasestr(line, "SPGR"))
+            return gg_bad_input(err, "a second structure starts here; save each in its own file");
+        if (scan_atom(line, position))
+            return gg_bad_input(err, "there are more atoms than the count of %zu; correct it",
+                                count);
+    }
+    return GG_OK;
+}
+
+/* After a failure, `lines` stands on the line to blame. */
+static gg_status read_structure(gg_lines *lines, gg_listing *listing, gg_error *err)
+{
+    char none[1] = "", *line;
+    gg_cell_parameters parameters;
+    line = gg_next_filled_line(lines);
+    GG_TRY(read_lengths(line ? line : none, parameters.length, err));
+    GG_TRY(gg_check_not_placeholder(&parameters, err));
+    line = gg_next_filled_line(lines);
+    listing->group_line = lines->number;
+    GG_TRY(read_angles_and_group(line ? line : none, parameters.angle, &listing->group, err));
+    GG_TRY(gg_cell_from_parameters(&parameters, &listing->cell, err));
+
+    size_t count;
+    bool is_cartesian;
+    line = gg_next_filled_line(lines);
+    GG_TRY(read_count(line ? line : none, &count, &is_cartesian, err));
+    GG_TRY(read_atoms(lines, count, is_cartesian, listing, err));
+    return check_rest(lines, count, err);
+}
+
+gg_status gg_list_cssr(char *text, const char *block, gg_listing *listing, gg_warnings *warnings,
+                       gg_error *err)
+{
+    (void)warnings;
+    GG_TRY(gg_choice_check_single(block, err));
+    gg_lines lines = {.rest = text};
+    gg_status status = read_structure(&lines, listing, err);
+    return gg_at_line(status, lines.number, err);
+}

@@ -1,0 +1,141 @@
+/* Protein Data Bank files: the records that give the cell, the symmetry and the models. */
+#include <string.h>
+
+#include "read/choice.h"
+#include "read/formats.h"
+#include "read/pdb_atom.h"
+#include "read/scan.h"
+
+/* A record that is read only once it is known to belong to the chosen model. */
+typedef struct {
+    char *text; /* NULL if absent */
+    size_t line;
+} record;
+
+typedef struct {
+    record cell, scale[3];
+} header;
+
+typedef struct {
+    gg_choice choice;
+    header latest, chosen;
+    bool in_model, model_is_chosen;
+} pdb_file;
+
+/* The symbol stands in columns 56 to 66, and the count Z after it. Out of their columns, a number
+ * is taken for Z when a wider gap than the symbol's own, or a tab, comes before it. */
+static void read_symbol(char *text, gg_group_names *names)
+{
+    text = gg_trim(text);
+    char *last = text + strlen(text);
+    while (last > text && gg_is_digit(last[-1]))
+        last--;
+    size_t before = (size_t)(last - text);
+    bool is_wide =
+        before >= 2 && gg_is_blank(last[-1]) && (gg_is_blank(last[-2]) || last[-1] == '\t');
+    bool has_tabs_inside = before >= 2 && text[1] == '\t' && before == 2;
+    if (before == 0 || (is_wide && !has_tabs_inside) || before > 11)
+        *last = '\0';
+    gg_group_names_add(names, gg_trim(text));
+}
+
+/* Edges of 1,000 Å and more touch each other, so the columns come first. */
+static gg_status read_cell(char *line, gg_listing *listing, gg_error *err)
+{
+    static const size_t LAST_COLUMNS[] = {6, 15, 24, 33, 40, 47, 54};
+    double values[6];
+    char field[16], *rest = line + 54;
+    bool fits_columns = strnlen(line, 54) == 54 && (unsigned char)line[54] <= ' ';
+    for (int i = 0; fits_columns && i < 6; i++)
+        fits_columns =
+            line[LAST_COLUMNS[i + 1] - (i < 3 ? 4 : 3)] == '.' &&
+            gg_is_number(gg_pdb_field(line, LAST_COLUMNS[i] + 1, LAST_COLUMNS[i + 1], field),
+                         &values[i]);
+    if (!fits_columns) {
+        rest = line + 6;
+        for (int i = 0; i < 6; i++)
+            GG_TRY(gg_expect_number(gg_next_word(&rest), i < 3 ? "a cell length" : "a cell angle",
+                                    &values[i], err));
+    }
+    read_symbol(rest, &listing->group);
+    gg_cell_parameters parameters = {{values[0], values[1], values[2]},
+                                     {values[3], values[4], values[5]}};
+    GG_TRY(gg_check_not_placeholder(&parameters, err));
+    return gg_cell_from_parameters(&parameters, &listing->cell, err);
+}
+
+static void apply_scale(const record scale[3], gg_listing *listing)
+{
+    gg_matrix matrix;
+    double shift[3];
+    for (int i = 0; i < 3; i++) {
+        if (!scale[i].text)
+            return;
+        const char *text = scale[i].text + 6;
+        for (int k = 0; k < 3; k++)
+            if (!(text = gg_scan_number(gg_skip_blanks(text), &matrix.row[i][k])))
+                return;
+        if (!gg_scan_number(gg_skip_blanks(text), &shift[i]))
+            shift[i] = 0;
+    }
+    gg_listing_apply_frame(listing, &matrix, shift);
+}
+
+/* Lines such as "REMARK 290       2555   -X,Y+1/2,-Z". */
+static gg_status read_remark(char *text, gg_listing *listing, gg_error *err)
+{
+    size_t remark, code;
+    if (!gg_is_count(gg_next_word(&text), &remark) || remark != 290 ||
+        !gg_is_count(gg_next_word(&text), &code) || code % 1000 != 555)
+        return GG_OK;
+    return gg_listing_add_triplet(listing, text, err);
+}
+
+/* A model is a run of atoms. Trajectories part them with MODEL, END or only a new cell. */
+static gg_status read_record(char *line, size_t number, pdb_file *file, gg_listing *listing,
+                             gg_error *err)
+{
+    char *text = gg_skip_blanks(line);
+    if ((gg_starts_with(text, "ATOM") && !gg_is_letter(text[4])) ||
+        gg_starts_with(text, "HETATM")) {
+        if (!file->in_model) {
+            file->in_model = true;
+            file->model_is_chosen = gg_choice_offer(&file->choice, "", 0);
+            if (file->model_is_chosen)
+                file->chosen = file->latest;
+        }
+        return file->model_is_chosen ? gg_pdb_list_atom(text, number, listing, err) : GG_OK;
+    }
+    if (gg_starts_with(text, "MODEL") ||
+        (gg_starts_with(text, "END") && !gg_starts_with(text, "ENDB") &&
+         !gg_starts_with(text, "ENDR"))) {
+        file->in_model = false;
+    } else if (gg_starts_with(text, "CRYST1")) {
+        file->in_model = file->in_model && !file->latest.cell.text;
+        file->latest.cell = (record){text, number};
+    } else if (gg_starts_with(text, "SCALE") && text[5] >= '1' && text[5] <= '3') {
+        file->latest.scale[text[5] - '1'] = (record){text, number};
+    } else if (gg_starts_with(text, "REMARK") && file->choice.count == 0) {
+        return read_remark(text + 6, listing, err);
+    }
+    return GG_OK;
+}
+
+gg_status gg_list_pdb(char *text, const char *block, gg_listing *listing, gg_warnings *warnings,
+                      gg_error *err)
+{
+    (void)warnings;
+    pdb_file file = {.choice = {.wanted = block}};
+    gg_lines lines = {.rest = text};
+    for (char *line; (line = gg_next_line(&lines));)
+        GG_TRY(gg_at_line(read_record(line, lines.number, &file, listing, err), lines.number, err));
+    if (!file.latest.cell.text)
+        return gg_bad_input(err, "there is no cell; add a CRYST1 line with its lengths and angles");
+    GG_TRY(gg_choice_check(&file.choice, err));
+
+    const header *found = file.chosen.cell.text ? &file.chosen : &file.latest;
+    listing->group_line = found->cell.line;
+    GG_TRY(gg_at_line(read_cell(found->cell.text, listing, err), found->cell.line, err));
+    apply_scale(found->scale, listing);
+    return GG_OK;
+}

@@ -1,0 +1,15 @@
+/* One ATOM or HETATM record of a PDB file. */
+#ifndef GG_READ_PDB_ATOM_H
+#define GG_READ_PDB_ATOM_H
+
+#include "read/listing.h"
+
+/* Reads it by its columns or, where a writer has not kept to them, by its words. */
+gg_status gg_pdb_list_atom(const char *line, size_t line_number, gg_listing *listing,
+                           gg_error *err);
+
+/* Copies columns `first` to `last`, counted from 1, and returns them without blanks around them.
+ * `field` has room for them and a NUL. */
+char *gg_pdb_field(const char *line, size_t first, size_t last, char *field);
+
+#endif

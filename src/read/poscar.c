@@ -1,0 +1,294 @@
+/* VASP's POSCAR and CONTCAR: title, scale, three vectors, species, counts, mode and positions. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/array.h"
+#include "read/choice.h"
+#include "read/formats.h"
+#include "read/scan.h"
+#include "read/species.h"
+
+typedef struct {
+    const char *name; /* NULL in the format of VASP 4 */
+    size_t count;
+    int16_t number;
+} species;
+
+typedef struct {
+    gg_lines lines; /* after a failure, stands on the line to blame */
+    char *line;     /* the current one; empty at the end of the file */
+    char *title;
+    double scale[3];  /* of x, y and z */
+    species *species; /* owned */
+    size_t species_count, species_capacity;
+    size_t atom_count;
+    bool has_names, is_cartesian;
+} poscar;
+
+static void advance(poscar *file)
+{
+    char *line = gg_next_filled_line(&file->lines);
+    file->line = line ? gg_skip_blanks(line) : file->lines.rest;
+}
+
+static void advance_in_header(poscar *file)
+{
+    do {
+        advance(file);
+    } while (*file->line == '#' || *file->line == '!');
+    file->line[strcspn(file->line, "#!")] = '\0';
+}
+
+/* How many numbers the text starts with, up to three, within its first line. */
+static int scan_numbers(const char *text, double values[3])
+{
+    int count = 0;
+    for (; count < 3; count++) {
+        text = gg_scan_number(text + strspn(text, " \t"), &values[count]);
+        if (!text || ((unsigned char)*text > ' ' && *text != '-'))
+            break;
+    }
+    return count;
+}
+
+/* The title may be blank. Then the first text is the scale, and a vector follows it. */
+static void read_title(poscar *file)
+{
+    double values[3];
+    advance(file);
+    file->title = file->line;
+    if (file->lines.number > 1 && scan_numbers(file->line, values) > 0 &&
+        scan_numbers(gg_skip_blanks(file->lines.rest), values) == 3)
+        file->title = file->line + strlen(file->line);
+    else
+        advance_in_header(file);
+}
+
+static gg_status read_triple(poscar *file, const char *what, double values[3], gg_error *err)
+{
+    const char *text = file->line;
+    for (int k = 0; k < 3; k++) {
+        file->line = gg_skip_blanks(text);
+        text = gg_scan_number(file->line, &values[k]);
+        if (!text || ((unsigned char)*text > ' ' && !strchr("-#!", *text)))
+            return gg_expect_number(gg_next_word(&file->line), what, &values[k], err);
+    }
+    file->line = gg_skip_blanks(text);
+    return GG_OK;
+}
+
+/* One negative scale is the cell's volume. Three scales stretch x, y and z. */
+static gg_status read_cell(poscar *file, gg_matrix *cell, gg_error *err)
+{
+    double *scale = file->scale;
+    int scale_count = scan_numbers(file->line, scale);
+    if (scale_count == 0)
+        GG_TRY(gg_expect_number(gg_next_word(&file->line), "the scale", scale, err));
+    if (scale[0] == 0 || (scale_count == 3 && !(scale[0] > 0 && scale[1] > 0 && scale[2] > 0)))
+        return gg_bad_input(err,
+                            "the scale must be one number other than 0, or three positive ones");
+    for (int i = 0; i < 3; i++) {
+        advance_in_header(file);
+        GG_TRY(read_triple(file, "an entry of a cell vector", cell->row[i], err));
+    }
+    if (scale[0] < 0)
+        scale[0] = gg_cell_volume(cell) > 0 ? cbrt(-scale[0] / gg_cell_volume(cell)) : 1;
+    if (scale_count < 3)
+        scale[1] = scale[2] = scale[0];
+    for (int i = 0; i < 9; i++)
+        cell->row[i / 3][i % 3] *= scale[i % 3];
+    return gg_cell_check(cell, err);
+}
+
+static gg_status add_species(poscar *file, const char *name, gg_error *err)
+{
+    GG_TRY(gg_check_atom_count((double)file->species_count, err));
+    if (!gg_array_reserve(file->species, file->species_capacity, file->species_count + 1))
+        return gg_out_of_memory(err);
+    species *added = &file->species[file->species_count++];
+    *added = (species){.name = name, .number = GG_SPECIES_FROM_LABEL};
+    return name ? gg_species_of_symbol(name, &added->number, err) : GG_OK;
+}
+
+static bool starts_with_count(const char *line)
+{
+    size_t digits = strspn(line, "0123456789");
+    return digits > 0 && (unsigned char)line[digits] <= ' ';
+}
+
+/* VASP breaks long lists of names, and of counts, into several lines. */
+static gg_status read_species(poscar *file, gg_error *err)
+{
+    for (advance_in_header(file); gg_is_letter(*file->line); advance_in_header(file))
+        for (const char *name; (name = gg_next_word(&file->line));)
+            GG_TRY(add_species(file, name, err));
+    file->has_names = file->species_count > 0;
+
+    size_t counted = 0, count;
+    for (;; advance_in_header(file)) {
+        while (gg_is_count(gg_next_word(&file->line), &count)) {
+            if (!file->has_names)
+                GG_TRY(add_species(file, NULL, err));
+            if (counted < file->species_count)
+                file->species[counted].count = count;
+            counted++;
+            file->atom_count += count;
+            GG_TRY(gg_check_atom_count((double)file->atom_count, err));
+        }
+        if (counted == 0)
+            return gg_bad_input(err, "this line must hold the number of atoms of each species");
+        if (counted >= file->species_count || !starts_with_count(gg_skip_blanks(file->lines.rest)))
+            break;
+    }
+    if (counted != file->species_count)
+        return gg_bad_input(err, "there are %zu species but %zu counts; give each species one",
+                            file->species_count, counted);
+    return GG_OK;
+}
+
+/* Leaves the first atom as the current line. A blank mode means Direct. */
+static gg_status read_mode(poscar *file, gg_error *err)
+{
+    advance_in_header(file);
+    if (gg_starts_with(file->line, "S"))
+        advance_in_header(file);
+    if (!gg_is_letter(*file->line))
+        return GG_OK;
+    if (!strchr("CcKkDdFf", *file->line))
+        return gg_bad_input(err, "this line must say Direct or Cartesian");
+    file->is_cartesian = strchr("CcKk", *file->line) != NULL;
+    advance(file);
+    return GG_OK;
+}
+
+/* The name that some writers put after a position and its flags, or NULL. */
+static const char *trailing_name(char *rest)
+{
+    for (char *c = rest; (c = strpbrk(c, "#!"));)
+        *c = ' ';
+    char *words[4];
+    size_t count = gg_split_words(rest, words, GG_COUNT(words)), flags = 0;
+    while (flags < count && flags < 3 && strchr("TtFf", words[flags][0]) && !words[flags][1])
+        flags++;
+    const char *name = words[flags == 3 ? 3 : 0];
+    return name && gg_is_letter(*name) ? name : NULL;
+}
+
+/* VASP 4 files name no species, but by custom the title does: "Si O", or "Si2 O4" with the counts.
+ * True if the whole title is such a list. */
+static bool name_from_title(poscar *file)
+{
+    const char *c = gg_skip_blanks(file->title);
+    for (size_t i = 0; i < file->species_count; i++, c = gg_skip_blanks(c)) {
+        char symbol[3] = "", *end;
+        for (int k = 0; k < 2 && gg_is_letter(*c); k++)
+            symbol[k] = *c++;
+        int number = gg_element_number(symbol);
+        if (number < 0 || gg_is_letter(*c))
+            return false;
+        file->species[i].number = (int16_t)number;
+        if (gg_is_digit(*c)) {
+            if (strtoull(c, &end, 10) != file->species[i].count)
+                return false;
+            c = end;
+        }
+    }
+    return *c == '\0';
+}
+
+/* Sites get their trailing names as labels, in case nothing else gives the species. */
+static gg_status read_atoms(poscar *file, gg_listing *listing, gg_error *err)
+{
+    size_t found = 0;
+    for (size_t i = 0; i < file->species_count; i++) {
+        const species *kind = &file->species[i];
+        for (size_t n = 0; n < kind->count; n++) {
+            if (found > 0)
+                advance(file);
+            if (*file->line == '\0')
+                return gg_bad_input(err,
+                                    "the file ends after %zu of its %zu atoms; it is cut "
+                                    "short, or the counts are wrong",
+                                    found, file->atom_count);
+            gg_site site = {.occupancy = NAN,
+                            .place = (uint32_t)file->lines.number,
+                            .number = kind->number,
+                            .is_cartesian = file->is_cartesian};
+            GG_TRY(read_triple(file, "a coordinate", site.position, err));
+            for (int k = 0; file->is_cartesian && k < 3; k++)
+                site.position[k] *= file->scale[k];
+            const char *label = !file->has_names                       ? trailing_name(file->line)
+                                : site.number == GG_SPECIES_FROM_LABEL ? kind->name
+                                                                       : NULL;
+            GG_TRY(gg_listing_add_site(listing, &site, label, err));
+            found++;
+        }
+    }
+    return GG_OK;
+}
+
+/* Velocities may follow, one for each atom. Fewer lines of numbers are atoms that were not counted.
+ */
+static gg_status check_rest(poscar *file, gg_error *err)
+{
+    double values[3];
+    size_t first_line = file->lines.number + 1, extra = 0;
+    advance(file);
+    bool follows_at_once = file->lines.number == first_line;
+    for (; scan_numbers(file->line, values) == 3; advance(file))
+        extra++;
+    if (follows_at_once && extra > 0 && extra != file->atom_count) {
+        file->lines.number = first_line;
+        return gg_bad_input(err,
+                            "there are more atoms than the %zu that the counts add up to; "
+                            "correct them",
+                            file->atom_count);
+    }
+    for (; *file->line; advance(file))
+        if (strcasestr(file->line, "configuration="))
+            return gg_bad_input(err, "a second structure starts here; save each in its own file");
+    return GG_OK;
+}
+
+static gg_status name_sites(poscar *file, gg_listing *listing, gg_warnings *warnings, gg_error *err)
+{
+    size_t labelled = 0, next = 0;
+    for (size_t i = 0; i < listing->site_count; i++)
+        labelled += listing->sites[i].label != 0;
+    if (labelled == listing->site_count) {
+        gg_warn(warnings, "there is no species line; took the elements from after the positions");
+        return GG_OK;
+    }
+    if (!name_from_title(file))
+        return gg_bad_input(err, "there are counts but no species; add a line of element symbols, "
+                                 "such as \"Si O\", above this one");
+    for (size_t i = 0; i < file->species_count; i++)
+        for (size_t n = 0; n < file->species[i].count; n++)
+            listing->sites[next++].number = file->species[i].number;
+    gg_warn(warnings, "there is no species line; took the elements from the title");
+    return GG_OK;
+}
+
+static gg_status read_structure(poscar *file, gg_listing *listing, gg_warnings *warnings,
+                                gg_error *err)
+{
+    read_title(file);
+    GG_TRY(read_cell(file, &listing->cell, err));
+    GG_TRY(read_species(file, err));
+    size_t counts_line = file->lines.number;
+    GG_TRY(read_mode(file, err));
+    GG_TRY(read_atoms(file, listing, err));
+    GG_TRY(check_rest(file, err));
+    file->lines.number = counts_line;
+    return file->has_names ? GG_OK : name_sites(file, listing, warnings, err);
+}
+
+gg_status gg_list_poscar(char *text, const char *block, gg_listing *listing, gg_warnings *warnings,
+                         gg_error *err)
+{
+    GG_TRY(gg_choice_check_single(block, err));
+    poscar file = {.lines = {.rest = text}};
+    gg_status status = read_structure(&file, listing, warnings, err);
+    free(file.species);
+    return gg_at_line(status, file.lines.number, err);
+}

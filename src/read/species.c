@@ -1,0 +1,202 @@
+#include "read/species.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "read/scan.h"
+
+enum { NONE = -1, HYDROGEN = 1, OXYGEN = 8, TUNGSTEN = 74, LAST_IN_CRYSTALS = 98 };
+
+/* The letters that a name starts with, and the elements that they could mean. */
+typedef struct {
+    char letters[8];
+    int one, two; /* by the first letter and by the first two; NONE if that is no element */
+    bool is_dummy;
+    bool is_bare; /* nothing but letters, and perhaps a charge */
+} reading;
+
+/* What all of a file's labels show. */
+typedef struct {
+    bool has_proper_case; /* some symbol is written like Zn */
+    bool all_are_symbols;
+    bool has_formula;
+    const bool *in_formula;
+} evidence;
+
+static bool is_lower(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+static reading read_name(const char *name)
+{
+    static const char *const DUMMIES[] = {"Du", "Dum", "Dummy", "Bq", "Lp", "Vac", NULL};
+    static const char *const WATER[] = {"Wat", "Water", "HOH", NULL};
+    reading found = {.two = NONE};
+    const char *c = name + strspn(name, "0123456789_*");
+    size_t length = 0;
+    for (; gg_is_letter(*c) && length + 1 < sizeof found.letters; c++)
+        found.letters[length++] = *c;
+    found.is_bare = *c == '\0' || strpbrk(c, "+-");
+    found.one = gg_element_number((char[]){found.letters[0], '\0'});
+    if (length < 2)
+        return found;
+    found.two = gg_element_number((char[]){found.letters[0], found.letters[1], '\0'});
+    found.is_dummy = (length > 2 || found.two == NONE) && gg_text_find(found.letters, DUMMIES) >= 0;
+    if (length > 2 && gg_text_find(found.letters, WATER) >= 0) {
+        found.one = OXYGEN;
+        found.two = NONE;
+    }
+    return found;
+}
+
+/* Pairs that nobody uses for the element of the first letter: SI1 is never a sulphur. The others,
+ * such as CA, HO and NB, are common names for C, H and N. */
+static bool is_plainly_two_letters(int number)
+{
+    static const char *const PLAIN[] = {"Si", "Cl", "Br", "Fe", "Cu", "Ni", "Cr", "In", "Ir", "Kr",
+                                        "Sr", "Sn", "Sm", "Pt", "Pr", "Bi", "Yb", "Dy", NULL};
+    return gg_text_find(gg_elements[number].symbol, PLAIN) >= 0;
+}
+
+static bool is_proper_case(const reading *name)
+{
+    return !is_lower(name->letters[0]) && is_lower(name->letters[1]) && !is_lower(name->letters[2]);
+}
+
+gg_status gg_species_of_symbol(const char *symbol, int16_t *number, gg_error *err)
+{
+    reading name = read_name(symbol);
+    if (name.is_dummy)
+        *number = GG_SPECIES_DUMMY;
+    else if (name.one == NONE && name.two == NONE)
+        return gg_bad_input(err, "\"%.40s\" is not an element; use a symbol such as Zn", symbol);
+    else if (name.two == NONE || name.one == NONE)
+        *number = (int16_t)(name.two == NONE ? name.one : name.two);
+    else if (name.letters[2] == '\0' || is_proper_case(&name))
+        *number = (int16_t)name.two;
+    else
+        *number = GG_SPECIES_FROM_LABEL;
+    return GG_OK;
+}
+
+void gg_note_formula(const char *formula, bool in_formula[GG_ELEMENT_COUNT])
+{
+    bool has_blanks = strpbrk(formula, " \t") != NULL;
+    for (const char *c = formula; *c; c++) {
+        if (!gg_is_letter(*c))
+            continue;
+        reading name = read_name(c);
+        bool stands_alone = has_blanks && name.letters[1] && !name.letters[2];
+        if (name.two != NONE)
+            in_formula[name.two] = true;
+        /* CO in a formula without blanks counts as cobalt, carbon and oxygen. */
+        if (name.two != NONE && (stands_alone || is_lower(c[1])))
+            c++;
+        else if (name.one != NONE)
+            in_formula[name.one] = true;
+    }
+}
+
+static evidence gather_evidence(const gg_listing *listing)
+{
+    evidence seen = {.all_are_symbols = true, .in_formula = listing->in_formula};
+    for (int number = 1; number < GG_ELEMENT_COUNT; number++)
+        seen.has_formula |= listing->in_formula[number];
+    for (size_t i = 0; i < listing->site_count; i++) {
+        if (!listing->sites[i].label)
+            continue;
+        reading name = read_name(listing->labels + listing->sites[i].label);
+        seen.has_proper_case |= name.two != NONE && is_proper_case(&name);
+        seen.all_are_symbols &= name.is_bare && gg_element_number(name.letters) >= 0;
+    }
+    return seen;
+}
+
+/* For a name that reads both ways. NONE if nothing settles it. */
+static int choose(const reading *name, const evidence *seen, bool *is_guess)
+{
+    bool has_one = seen->in_formula[name->one], has_two = seen->in_formula[name->two];
+    if (name->two > LAST_IN_CRYSTALS && !has_two)
+        return name->one;
+    if (is_proper_case(name)) {
+        /* Ho1 and Os1 often name H and O. Na1 is sodium even if a stale formula lacks it. */
+        *is_guess = has_one && !has_two && (name->one == HYDROGEN || name->one == OXYGEN);
+        return *is_guess ? name->one : name->two;
+    }
+    if (has_two && !has_one)
+        return name->two;
+    if (seen->all_are_symbols && !seen->has_proper_case && (has_two || !has_one))
+        return name->two;
+    *is_guess = true;
+    if (is_plainly_two_letters(name->two))
+        return name->two;
+    if (has_one && !has_two)
+        return name->one;
+    return seen->has_proper_case && !has_two && !is_lower(name->letters[1]) ? name->one : NONE;
+}
+
+static gg_status resolve(const char *label, const evidence *seen, int16_t *number, bool *is_guess,
+                         gg_error *err)
+{
+    reading name = read_name(label);
+    if (name.is_dummy) {
+        *number = GG_SPECIES_DUMMY;
+        return GG_OK;
+    }
+    if (name.one == NONE && name.two == NONE)
+        return gg_bad_input(err, "the label names no element; give the atom a type symbol or "
+                                 "element, or a label such as Si1");
+    int chosen = name.two == NONE   ? name.one
+                 : name.one == NONE ? name.two
+                                    : choose(&name, seen, is_guess);
+    if (chosen == NONE) {
+        const char *one = gg_elements[name.one].symbol, *two = gg_elements[name.two].symbol;
+        return gg_bad_input(err,
+                            "the label could be the element %s or %s; give the atom a type symbol "
+                            "or element, or a label such as %s1 or %s1",
+                            one, two, one, two);
+    }
+    if (chosen == TUNGSTEN && seen->has_formula && !seen->in_formula[TUNGSTEN])
+        return gg_bad_input(err, "the label could be tungsten or water, and the formula has no W; "
+                                 "give the atom a type symbol, or a label such as O1");
+    *number = (int16_t)chosen;
+    return GG_OK;
+}
+
+gg_status gg_resolve_labels(gg_listing *listing, gg_warnings *warnings, gg_error *err)
+{
+    size_t kept = 0;
+    while (kept < listing->site_count && listing->sites[kept].number != GG_SPECIES_FROM_LABEL)
+        kept++;
+    if (kept == listing->site_count)
+        return GG_OK;
+
+    evidence seen = gather_evidence(listing);
+    size_t guesses = 0;
+    gg_site example = {0};
+    for (size_t i = kept; i < listing->site_count; i++) {
+        gg_site site = listing->sites[i];
+        bool is_guess = false;
+        const char *label = site.label ? listing->labels + site.label : "";
+        if (site.number == GG_SPECIES_FROM_LABEL &&
+            resolve(label, &seen, &site.number, &is_guess, err) != GG_OK) {
+            gg_listing_blame(listing, &site, err);
+            return GG_BAD_INPUT;
+        }
+        if (is_guess && guesses++ == 0)
+            example = site;
+        if (site.number != GG_SPECIES_DUMMY)
+            listing->sites[kept++] = site;
+    }
+    listing->placeholder_count += listing->site_count - kept;
+    listing->site_count = kept;
+    if (guesses > 0)
+        gg_warn(warnings,
+                "judged the element of %zu site%s from the label alone, such as %.40s as %s; check "
+                "the formula",
+                guesses, guesses == 1 ? "" : "s", listing->labels + example.label,
+                gg_elements[example.number].symbol);
+    return GG_OK;
+}
