@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "base/path.h"
+#include "job/hardware.h"
 #include "job/job.h"
 #include "kernels/cull.h"
 #include "write/field_file.h"
@@ -48,6 +49,8 @@ static gg_status fill_file(gg_job *job, const gg_settings *settings, gg_backend 
     if (status == GG_OK)
         status = stream_slabs(job, &scene, backend, file, progress, err);
     gg_scene_free(&scene);
+    job->min = gg_stored_distance(job->min, settings->precision);
+    job->max = gg_stored_distance(job->max, settings->precision);
     job->seconds.field += gg_now() - start;
     return status;
 }
@@ -84,6 +87,8 @@ gg_status gg_job_write_field(gg_job *job, const gg_settings *settings, gg_backen
         .settings = description,
         .pores = job->pores.probe_count > 0 ? &job->pores : NULL,
         .has_nearest = settings->nearest,
+        .compression = {gg_settings_compress(settings), settings->precision,
+                        gg_hardware_threads(settings)},
     };
     gg_field_file file = {0};
 

@@ -81,6 +81,13 @@ static bool write_switch(const gg_setting *setting, const gg_settings *settings,
     return true;
 }
 
+static bool write_compress(const gg_setting *setting, const gg_settings *settings, cJSON **value)
+{
+    (void)setting;
+    *value = cJSON_CreateBool(gg_settings_compress(settings));
+    return true;
+}
+
 static gg_status read_number(const gg_setting *setting, const cJSON *value, const char *config,
                              gg_settings *settings, gg_error *err)
 {
@@ -226,6 +233,7 @@ static bool write_text(const gg_setting *setting, const gg_settings *settings, c
 }
 
 const gg_setting_type gg_switch_setting = {read_switch, write_switch};
+const gg_setting_type gg_compress_setting = {read_switch, write_compress};
 const gg_setting_type gg_number_setting = {read_number, write_number};
 const gg_setting_type gg_integer_setting = {read_integer, NULL};
 const gg_setting_type gg_numbers_setting = {read_numbers, write_numbers};

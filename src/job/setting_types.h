@@ -10,6 +10,7 @@
 #define GG_POSITIVE DBL_TRUE_MIN
 
 extern const gg_setting_type gg_switch_setting;   /* bool */
+extern const gg_setting_type gg_compress_setting; /* a switch that a precision turns on */
 extern const gg_setting_type gg_number_setting;   /* double; 0 is unset */
 extern const gg_setting_type gg_integer_setting;  /* int32_t */
 extern const gg_setting_type gg_numbers_setting;  /* double[3] */

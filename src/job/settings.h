@@ -35,8 +35,10 @@ typedef struct {
     gg_probe_list probes;
     bool pores, distribution, blocking;
     bool nearest, view;
-    int32_t backend; /* a gg_backend_choice */
-    int32_t kernel;  /* a gg_kernel */
+    bool compress;    /* as given; see gg_settings_compress */
+    double precision; /* Å */
+    int32_t backend;  /* a gg_backend_choice */
+    int32_t kernel;   /* a gg_kernel */
     int32_t device;
     int32_t threads; /* 0 for all that are allowed */
 
@@ -109,6 +111,12 @@ void gg_settings_init(gg_settings *settings);
 /* `text` is NULL for a switch. The message names the flag. */
 gg_status gg_settings_apply_flag(gg_settings *settings, const gg_setting *setting, const char *text,
                                  gg_error *err);
+
+/* A precision implies compression. */
+static inline bool gg_settings_compress(const gg_settings *settings)
+{
+    return settings->compress || settings->precision > 0;
+}
 
 /* The radius of each element, all choices applied. */
 gg_radii gg_settings_radii(const gg_settings *settings);

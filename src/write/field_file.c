@@ -97,18 +97,27 @@ static void create_fields(gg_field_file *file, const gg_field_contents *contents
     gg_h5 *h5 = &file->h5;
     const int32_t *n = contents->grid->shape;
     gg_h5_shape shape = GG_H5_SHAPE(n[0], n[1], n[2]);
-    file->distance = gg_h5_dataset(h5, h5->file, "distance", H5T_NATIVE_FLOAT, shape, H5P_DEFAULT);
+    hid_t layout = file->chunks ? gg_chunks_properties(file->chunks, h5) : H5P_DEFAULT;
+    file->distance = gg_h5_dataset(h5, h5->file, "distance", H5T_NATIVE_FLOAT, shape, layout);
     gg_h5_put_text(h5, file->distance, "units", ANGSTROM);
     if (contents->has_nearest)
-        file->nearest =
-            gg_h5_dataset(h5, h5->file, "nearest", H5T_NATIVE_INT32, shape, H5P_DEFAULT);
+        file->nearest = gg_h5_dataset(h5, h5->file, "nearest", H5T_NATIVE_INT32, shape, layout);
+    if (file->chunks)
+        gg_h5_close(h5, layout);
+}
+
+/* More than real fields shrink by, so that a file that would fit is not refused. */
+static uint64_t best_ratio(const gg_compression *compression)
+{
+    return !compression->is_on ? 1 : compression->precision > 0 ? 100 : 10;
 }
 
 static uint64_t bytes_needed(const gg_field_contents *contents)
 {
     const uint64_t atom_bytes = 5 * sizeof(double) + sizeof(int32_t);
     uint64_t point_bytes = sizeof(float) + (contents->has_nearest ? sizeof(int32_t) : 0);
-    return point_bytes * (uint64_t)gg_grid_points(contents->grid) +
+    return point_bytes * (uint64_t)gg_grid_points(contents->grid) /
+               best_ratio(&contents->compression) +
            atom_bytes * contents->framework->atom_count +
            (contents->sidecar_path ? gg_view_bytes(contents->grid) : 0);
 }
@@ -123,6 +132,11 @@ static gg_status status_of(const gg_field_file *file, gg_error *err)
 gg_status gg_field_file_begin(gg_field_file *file, const gg_field_contents *contents, gg_error *err)
 {
     *file = (gg_field_file){.distance = H5I_INVALID_HID, .nearest = H5I_INVALID_HID};
+    if (contents->compression.is_on) {
+        file->chunks = gg_chunks_new(&contents->compression, contents->grid, contents->has_nearest);
+        if (!file->chunks)
+            return gg_out_of_memory(err);
+    }
     gg_h5 *h5 = &file->h5;
     GG_TRY(gg_h5_create(h5, &file->pending[DATA], contents->path, bytes_needed(contents), err));
     file->is_open = true;
@@ -150,8 +164,20 @@ gg_status gg_field_file_begin(gg_field_file *file, const gg_field_contents *cont
     return status_of(file, err);
 }
 
+static gg_status write_compressed(gg_field_file *file, const gg_slab *slab, gg_error *err)
+{
+    for (size_t done = 0, count; (count = gg_chunks_pack(file->chunks, slab, done));
+         done += count) {
+        gg_chunks_store(file->chunks, &file->h5, file->distance, file->nearest);
+        GG_TRY(status_of(file, err));
+    }
+    return GG_OK;
+}
+
 gg_status gg_field_file_write(gg_field_file *file, const gg_slab *slab, gg_error *err)
 {
+    if (file->chunks)
+        return write_compressed(file, slab, err);
     hsize_t first = (hsize_t)slab->first_plane, planes = (hsize_t)slab->planes;
     gg_h5_write_rows(&file->h5, file->distance, first, planes, slab->distance);
     if (slab->nearest)
@@ -181,6 +207,8 @@ gg_status gg_field_file_commit(gg_field_file *file, gg_error *err)
 void gg_field_file_close(gg_field_file *file)
 {
     close_data(file);
+    gg_chunks_free(file->chunks);
+    file->chunks = NULL;
     gg_pending_discard(&file->pending[DATA]);
     gg_pending_discard(&file->pending[SIDECAR]);
 }

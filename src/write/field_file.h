@@ -6,6 +6,7 @@
 #include "field/grid.h"
 #include "kernels/problem.h"
 #include "pores/pores.h"
+#include "write/chunks.h"
 #include "write/h5.h"
 
 #define GG_FORMAT_NAME "gridgen"
@@ -20,12 +21,14 @@ typedef struct {
     const char *settings;  /* JSON */
     const gg_pores *pores; /* NULL for none */
     bool has_nearest;
+    gg_compression compression;
 } gg_field_contents;
 
 typedef struct {
     gg_h5 h5;
     bool is_open;
     hid_t distance, nearest;
+    gg_chunks *chunks;     /* NULL without compression */
     gg_pending pending[2]; /* the HDF5 file and the sidecar */
 } gg_field_file;
 
