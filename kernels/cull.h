@@ -126,10 +126,10 @@ GG_SHARED void gg_tile_extent(const gg_sampling *grid, const gg_tile *tile, doub
 }
 
 /* No atom whose centre is further than this from the tile's can be nearest in it.
- * `field` is at least the field at the tile's centre. */
-GG_SHARED float gg_tile_reach(const gg_lattice *lattice, const gg_tile *tile, float field)
+ * `bound` is at least the field at the tile's centre. */
+GG_SHARED float gg_tile_reach(const gg_lattice *lattice, const gg_tile *tile, float bound)
 {
-    return field + lattice->largest_radius + 2 * tile->radius;
+    return bound + lattice->largest_radius + 2 * tile->radius;
 }
 
 /* The place of a tile's centre as seen from that of the `outer` tile around it, in Å. */

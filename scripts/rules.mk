@@ -79,6 +79,13 @@ unit-test: $(UNIT_TESTS)
 test: $(PROGRAM) unit-test
 	GRIDGEN=$(PROGRAM) $(PYTHON) -B -m pytest $(PYTEST_FLAGS)
 
+GPU_TESTS := $(filter $(BUILD)/tests/unit/test_field%,$(UNIT_TESTS))
+.PHONY: sanitize-gpu
+sanitize-gpu: $(GPU_TESTS)
+	for tool in memcheck racecheck initcheck; do for test in $^; do \
+	    TEST_GPU_ONLY=1 compute-sanitizer --tool $$tool --error-exitcode 1 $$test || exit; \
+	done; done
+
 bench: $(PROGRAM) $(BENCHMARKS)
 	$(PYTHON) -B bench/run.py --build $(BUILD) $(BENCH_FLAGS)
 

@@ -161,39 +161,58 @@ LOOP void find_nearest(const gg_leaf_sheet *sheet, const float rise[GG_LEAF], co
     }
 }
 
-LOOP void store_leaf(const gg_sampling *grid, const gg_tile *leaf, plane_span planes,
-                     const leaf_values *values, gg_slab *slab, int32_t row_length)
+/* Where a leaf's rows go in the slab's arrays. */
+typedef struct {
+    size_t first, row_pitch, plane_pitch;
+    int32_t rows;
+} leaf_place;
+
+LOOP leaf_place place_of(const gg_sampling *grid, const gg_tile *leaf, plane_span planes,
+                         const gg_slab *slab)
 {
-    float low[GG_LEAF], high[GG_LEAF];
-    for (int k = 0; k < GG_LEAF; k++) {
-        low[k] = slab->min;
-        high[k] = slab->max;
-    }
-    const size_t pitch = (size_t)grid->shape[2];
-    const int32_t rows = leaf->count[1];
-    float *distance = slab->distance;
-    int32_t *nearest = slab->nearest;
-    for (int32_t i = planes.begin; i < planes.end; i++) {
-        size_t plane = (size_t)(leaf->first[0] + i - slab->first_plane);
-        size_t place = (plane * (size_t)grid->shape[1] + (size_t)leaf->first[1]) * pitch +
-                       (size_t)leaf->first[2];
-        for (int32_t j = 0; j < rows; j++) {
-            const float *row = &values->distance[j][i * GG_LEAF];
-#pragma omp simd
-            for (int32_t k = 0; k < row_length; k++) {
-                distance[place + j * pitch + k] = row[k];
-                low[k] = gg_min(low[k], row[k]);
-                high[k] = gg_max(high[k], row[k]);
-            }
+    size_t row = (size_t)grid->shape[2], plane = row * (size_t)grid->shape[1];
+    size_t first = (size_t)(leaf->first[0] + planes.begin - slab->first_plane) * plane +
+                   (size_t)leaf->first[1] * row + (size_t)leaf->first[2];
+    return (leaf_place){first, row, plane, leaf->count[1]};
+}
+
+/* The rows lie too far apart for the processor to foresee them. */
+LOOP void prefetch_rows(const float *distance, leaf_place place, plane_span planes)
+{
+    const float *plane = distance + place.first + GG_LEAF - 1;
+    for (int32_t i = planes.begin; i < planes.end; i++, plane += place.plane_pitch)
+        for (int32_t j = 0; j < place.rows; j++)
+            __builtin_prefetch(plane + j * place.row_pitch, 1);
+}
+
+/* Copies four-byte values. With constant `rows` and `length`, each row is one vector. */
+LOOP void store_rows(void *array, const void *values, leaf_place place, plane_span planes,
+                     int32_t rows, int32_t length)
+{
+    const size_t size = sizeof(float);
+    char *plane = (char *)array + size * place.first;
+    for (int32_t i = planes.begin; i < planes.end; i++, plane += size * place.plane_pitch)
+        for (int32_t j = 0; j < rows; j++)
+            memcpy(plane + size * j * place.row_pitch,
+                   (const char *)values + size * (j * SHEET + i * GG_LEAF), size * length);
+}
+
+LOOP void widen_range(const leaf_values *values, plane_span planes, int32_t rows, int32_t length,
+                      gg_slab *slab)
+{
+    float low = slab->min, high = slab->max;
+#pragma omp simd reduction(min : low) reduction(max : high)
+    for (int32_t lane = planes.begin * GG_LEAF; lane < planes.end * GG_LEAF; lane++) {
+        float least = values->distance[0][lane], most = least;
+        for (int32_t j = 1; j < GG_LEAF; j++) {
+            least = gg_min(least, values->distance[j < rows ? j : 0][lane]);
+            most = gg_max(most, values->distance[j < rows ? j : 0][lane]);
         }
-        for (int32_t j = 0; nearest && j < rows; j++)
-            memcpy(&nearest[place + j * pitch], &values->nearest[j][i * GG_LEAF],
-                   (size_t)row_length * sizeof *nearest);
+        low = gg_min(low, lane % GG_LEAF < length ? least : low);
+        high = gg_max(high, lane % GG_LEAF < length ? most : high);
     }
-    for (int k = 0; k < GG_LEAF; k++) {
-        slab->min = gg_min(slab->min, low[k]);
-        slab->max = gg_max(slab->max, high[k]);
-    }
+    slab->min = low;
+    slab->max = high;
 }
 
 LOOP void fill_leaf(const gg_sampling *grid, const gg_leaf_sheet *sheet, const gg_tile *leaf,
@@ -201,6 +220,8 @@ LOOP void fill_leaf(const gg_sampling *grid, const gg_leaf_sheet *sheet, const g
 {
     plane_span planes = {gg_max_int(0, slab->first_plane - leaf->first[0]),
                          gg_min_int(GG_LEAF, slab->first_plane + slab->planes - leaf->first[0])};
+    leaf_place place = place_of(grid, leaf, planes, slab);
+    prefetch_rows(slab->distance, place, planes);
     float rise[GG_LEAF];
     leaf_values values;
     for (int j = 0; j < GG_LEAF; j++) {
@@ -210,16 +231,18 @@ LOOP void fill_leaf(const gg_sampling *grid, const gg_leaf_sheet *sheet, const g
             values.distance[j][lane] = INFINITY;
     }
 
-    if (slab->nearest)
+    const int32_t length = leaf->count[2];
+    if (slab->nearest) {
         find_nearest(sheet, rise, corner, atoms, &values);
-    else
+        store_rows(slab->nearest, values.nearest, place, planes, place.rows, length);
+    } else {
         find_distances(sheet, rise, corner, atoms, planes, &values, lanes);
-
-    /* A constant length turns a row into one vector. */
-    if (leaf->count[2] == GG_LEAF)
-        store_leaf(grid, leaf, planes, &values, slab, GG_LEAF);
+    }
+    widen_range(&values, planes, place.rows, length, slab);
+    if (place.rows == GG_LEAF && length == GG_LEAF)
+        store_rows(slab->distance, values.distance, place, planes, GG_LEAF, GG_LEAF);
     else
-        store_leaf(grid, leaf, planes, &values, slab, leaf->count[2]);
+        store_rows(slab->distance, values.distance, place, planes, place.rows, length);
 }
 
 #define DEFINE_LOOPS(set, attributes, lanes, test)                                                 \

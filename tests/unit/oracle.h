@@ -13,7 +13,7 @@ static inline double oracle_atom(const gg_matrix *cell, const gg_matrix *recipro
     double apart[3];
     int first[3] = {0}, last[3] = {0};
     for (int k = 0; k < 3; k++) {
-        apart[k] = remainder(atom->frac[k] - frac[k], 1);
+        apart[k] = atom->frac[k] - frac[k] - rint(atom->frac[k] - frac[k]);
         if (isfinite(bound)) {
             double reach = (bound + atom->radius) * gg_length(reciprocal->row[k]);
             first[k] = (int)ceil(-reach - apart[k]);

@@ -1,0 +1,50 @@
+/* Runs one suite of field tests against every backend, kernel and vector width. */
+#ifndef GG_TESTS_ENGINE_H
+#define GG_TESTS_ENGINE_H
+
+#include "check.h"
+
+#include "field/backend.h"
+
+/* Every test's state is one of these. */
+typedef struct {
+    const char *vector; /* NULL for CUDA */
+    gg_kernel kernel;
+} engine;
+
+/* A whole grid's values. */
+typedef struct {
+    float *distance;
+    int32_t *nearest;
+    float min, max;
+} field;
+
+typedef struct {
+    int threads;         /* 0 for 2 */
+    int32_t slab_planes; /* 0 for the backend's choice */
+    bool wants_nearest;
+} field_options;
+
+/* Skips the test if this machine lacks the engine. Call it before allocating. */
+void engine_require(void);
+
+gg_backend *engine_open(const engine *with, int threads);
+
+field field_compute(const engine *with, const gg_framework *framework, const gg_grid *grid,
+                    field_options options);
+void field_free(field *values);
+
+/* A grid of this shape over one cell. */
+gg_grid grid_over(const gg_framework *framework, int32_t na, int32_t nb, int32_t nc);
+
+/* Holds every point, its nearest atom and the range to the oracle, within 1e-4 Å. */
+void assert_field_is_exact(const engine *with, const gg_framework *framework, const gg_grid *grid);
+
+/* `count` atoms anywhere in the cell, with radii drawn from `radii`. The caller frees it. */
+gg_framework scattered_atoms(uint64_t *seed, gg_matrix cell, size_t count, const double *radii,
+                             size_t radius_count);
+
+/* Returns how many tests failed. */
+int run_on_every_engine(const char *suite, const struct CMUnitTest *tests, size_t count);
+
+#endif
