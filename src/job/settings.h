@@ -29,6 +29,7 @@ typedef struct {
 /* Plain data: it can be copied, and needs no freeing. */
 typedef struct {
     gg_setting_text output;
+    gg_setting_text framework_output; /* of `info`; empty for none */
     gg_grid_request grid;
     gg_radii_choice radii;
     gg_radii flag_radii; /* from --radius; they win over `radii` */

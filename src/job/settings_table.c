@@ -17,6 +17,9 @@ const gg_setting gg_setting_table[] = {
     {.key = "output", .flag = "output", .letter = 'o', .argument = "FILE",
      .help = "the HDF5 file (default: the argument's stem + .h5)",
      .commands = GG_FOR_RUN, .type = &gg_path_setting, .offset = AT(output)},
+    {.flag = "output", .letter = 'o', .argument = "FILE.json",
+     .help = "also write what was read, as framework JSON",
+     .commands = GG_FOR_INFO, .type = &gg_path_setting, .offset = AT(framework_output)},
 
     {.key = "grid.spacing", .flag = "spacing", .argument = "H", .preset = "0.2", .rival = "shape",
      .help = "largest step along each axis, in Å",

@@ -4,38 +4,39 @@
 #include "read/operators.h"
 #include "read/species.h"
 
-/* Refinements can end somewhat over 1. Anything further out is not an occupancy. */
-static const double MOST_OCCUPANCY = 1.5;
-
 static const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
 }
 
+/* Refinements put a site or two over 1. A negative value, or many large ones, mean that the column
+ * holds something else. */
 static void settle_occupancies(gg_listing *listing, gg_warnings *warnings)
 {
-    size_t given = 0, zero = 0, impossible = 0, over_one = 0;
+    size_t zero = 0, negative = 0, over_one = 0, large = 0, given = 0;
     for (size_t i = 0; i < listing->site_count; i++) {
         double occupancy = listing->sites[i].occupancy;
         given += !isnan(occupancy);
         zero += occupancy == 0;
+        negative += occupancy < 0;
         over_one += occupancy > 1.001;
-        impossible += occupancy < 0 || occupancy > MOST_OCCUPANCY;
+        large += occupancy > 1.1;
     }
     bool all_zero = zero > 0 && zero == listing->site_count;
+    bool holds_other = negative > 0 || (large > 0 && 2 * large >= given);
     if (all_zero)
         gg_warn(warnings, "every occupancy is 0, so they count as not given and are taken as 1");
-    else if (impossible > 0)
+    else if (holds_other)
         gg_warn(warnings,
-                "%zu of %zu occupancies cannot be occupancies (are they charges?), so all are "
+                "%zu of %zu occupancies are not between 0 and 1 (are they charges?), so all are "
                 "taken as 1",
-                impossible, given);
+                negative + over_one, given);
     else if (over_one > 0)
         gg_warn(warnings, "took the occupancy of %zu site%s, which is over 1, as 1", over_one,
                 plural(over_one));
     for (size_t i = 0; i < listing->site_count; i++) {
         double *occupancy = &listing->sites[i].occupancy;
-        if (all_zero || impossible > 0 || !(*occupancy < 1))
+        if (all_zero || holds_other || !(*occupancy < 1))
             *occupancy = 1;
     }
 }

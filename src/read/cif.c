@@ -58,7 +58,8 @@ static gg_status read_cell(const gg_cif_block *block, gg_matrix *cell, gg_warnin
     if (missing_angle)
         gg_warn(warnings, "%s is missing; an angle that is not given is taken as 90 degrees",
                 missing_angle);
-    GG_TRY(gg_at_line(gg_check_not_placeholder(&parameters, err), items[0].line, err));
+    if (!block->atom_columns[GG_CIF_FRACT] && !block->items[GG_CIF_FRACT].text)
+        GG_TRY(gg_at_line(gg_check_not_placeholder(&parameters, err), items[0].line, err));
     return gg_at_line(gg_cell_from_parameters(&parameters, cell, err), items[0].line, err);
 }
 

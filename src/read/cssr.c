@@ -153,7 +153,6 @@ static gg_status read_structure(gg_lines *lines, gg_listing *listing, gg_error *
     gg_cell_parameters parameters;
     line = gg_next_filled_line(lines);
     GG_TRY(read_lengths(line ? line : none, parameters.length, err));
-    GG_TRY(gg_check_not_placeholder(&parameters, err));
     line = gg_next_filled_line(lines);
     listing->group_line = lines->number;
     GG_TRY(read_angles_and_group(line ? line : none, parameters.angle, &listing->group, err));
@@ -163,6 +162,8 @@ static gg_status read_structure(gg_lines *lines, gg_listing *listing, gg_error *
     bool is_cartesian;
     line = gg_next_filled_line(lines);
     GG_TRY(read_count(line ? line : none, &count, &is_cartesian, err));
+    if (is_cartesian)
+        GG_TRY(gg_check_not_placeholder(&parameters, err));
     GG_TRY(read_atoms(lines, count, is_cartesian, listing, err));
     return check_rest(lines, count, err);
 }

@@ -60,7 +60,7 @@ gg_status gg_listing_add_triplet(gg_listing *listing, const char *text, gg_error
  * columns. Does nothing if that is the usual frame, or is a placeholder that fits another cell. */
 void gg_listing_apply_frame(gg_listing *listing, const gg_matrix *matrix, const double shift[3]);
 
-/* Refuses the cube of 1 Å that programs write when they have no cell. */
+/* Refuses the cube of 1 Å that programs write around Cartesian atoms that have no cell. */
 gg_status gg_check_not_placeholder(const gg_cell_parameters *parameters, gg_error *err);
 
 /* Refuses more atoms than the limit. */
