@@ -11,7 +11,7 @@
 #include "base/clock.h"
 #include "field/backend.h"
 #include "field/cuda.h"
-#include "kernels/cull.h"
+#include "kernels/scalar.h"
 #include "read/read.h"
 #include "tests/unit/oracle.h"
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "kernels/layout.h"
+#include "kernels/scalar.h"
 
 /* Points along each edge of the smallest tile. */
 enum { GG_LEAF = 8, GG_LEAF_POINTS = GG_LEAF * GG_LEAF * GG_LEAF };
@@ -12,47 +13,6 @@ enum { GG_LEAF = 8, GG_LEAF_POINTS = GG_LEAF * GG_LEAF * GG_LEAF };
 GG_SHARED int32_t gg_whole_leaves(int32_t points)
 {
     return (points + GG_LEAF - 1) / GG_LEAF * GG_LEAF;
-}
-
-/* Good to two units in the last place on the device, and several times faster than sqrtf there. */
-GG_SHARED float gg_sqrt(float x)
-{
-#ifdef __CUDA_ARCH__
-    float root;
-    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(x));
-    return root;
-#else
-    return sqrtf(x);
-#endif
-}
-
-/* On the host fminf and fmaxf stay library calls, which stop a loop from being vectorised. */
-GG_SHARED float gg_min(float a, float b)
-{
-#ifdef __CUDA_ARCH__
-    return fminf(a, b);
-#else
-    return a < b ? a : b;
-#endif
-}
-
-GG_SHARED float gg_max(float a, float b)
-{
-#ifdef __CUDA_ARCH__
-    return fmaxf(a, b);
-#else
-    return a > b ? a : b;
-#endif
-}
-
-GG_SHARED int32_t gg_min_int(int32_t a, int32_t b)
-{
-    return a < b ? a : b;
-}
-
-GG_SHARED int32_t gg_max_int(int32_t a, int32_t b)
-{
-    return a > b ? a : b;
 }
 
 /* Distance from the origin to the sphere's centre. */
@@ -79,8 +39,9 @@ GG_SHARED void gg_step_offset(const gg_sampling *grid, float i, float j, float k
  * that no value depends on how the work is divided. */
 typedef struct {
     int32_t first[3], count[3];
-    float half[3]; /* steps from the centre to the outermost points */
-    float radius;  /* Å; the longest half-diagonal */
+    float half[3];                      /* steps from the centre to the outermost points */
+    float radius;                       /* Å; the longest half-diagonal */
+    float edge_a[3], edge_b, edge_c[2]; /* Å, without the terms that the frame makes zero */
 } gg_tile;
 
 GG_SHARED gg_tile gg_tile_at(const gg_sampling *grid, const int32_t first[3], const int32_t size[3])
@@ -96,7 +57,19 @@ GG_SHARED gg_tile gg_tile_at(const gg_sampling *grid, const int32_t first[3], co
     float ab = a * b * gram[3], ac = a * c * gram[4], bc = b * c * gram[5];
     tile.radius = gg_sqrt(a * a * gram[0] + b * b * gram[1] + c * c * gram[2] +
                           2 * gg_max(fabsf(ac + bc) + ab, fabsf(ac - bc) - ab));
+    for (int k = 0; k < 3; k++)
+        tile.edge_a[k] = 2 * a * grid->step[0][k];
+    tile.edge_b = 2 * b * grid->step[1][2];
+    tile.edge_c[0] = 2 * c * grid->step[2][1];
+    tile.edge_c[1] = 2 * c * grid->step[2][2];
     return tile;
+}
+
+/* The grid's first leaf. No other is larger, so its shape, moved there, serves to cull for any. */
+GG_SHARED gg_tile gg_first_leaf(const gg_sampling *grid)
+{
+    const int32_t first[3] = {0, 0, 0}, size[3] = {GG_LEAF, GG_LEAF, GG_LEAF};
+    return gg_tile_at(grid, first, size);
 }
 
 /* The fractional position, wrapped into the cell, of the grid point (i, j, k). */
@@ -132,14 +105,14 @@ GG_SHARED float gg_tile_reach(const gg_lattice *lattice, const gg_tile *tile, fl
     return bound + lattice->largest_radius + 2 * tile->radius;
 }
 
-/* The place of a tile's centre as seen from that of the `outer` tile around it, in Å. */
-GG_SHARED void gg_tile_offset(const gg_sampling *grid, const gg_tile *outer, const gg_tile *tile,
-                              float offset[3])
+/* The place `steps` past the grid point `first`, in Å from the centre of `outer`. */
+GG_SHARED void gg_place_in_tile(const gg_sampling *grid, const gg_tile *outer,
+                                const int32_t first[3], const float steps[3], float place[3])
 {
-    float steps[3];
+    float from_centre[3];
     for (int k = 0; k < 3; k++)
-        steps[k] = (float)(tile->first[k] - outer->first[k]) + tile->half[k] - outer->half[k];
-    gg_step_offset(grid, steps[0], steps[1], steps[2], offset);
+        from_centre[k] = (float)(first[k] - outer->first[k]) + (steps[k] - outer->half[k]);
+    gg_step_offset(grid, from_centre[0], from_centre[1], from_centre[2], place);
 }
 
 /* Sorts spheres roughly by the distance of their surface from the origin, and carries `index` in
@@ -160,46 +133,39 @@ typedef struct {
     float distance;   /* between the two centres */
     float radius;
     float bulge; /* twice the most that its distance exceeds its tangent plane in the tile */
-    float tile_radius;
-    float edge_a[3], edge_b, edge_c[2]; /* the tile's edges, without the terms that are zero */
 } gg_rival;
 
 /* `atom` is relative to the tile's centre. */
-GG_SHARED gg_rival gg_rival_in(const gg_sampling *grid, const gg_tile *tile, gg_sphere atom)
+GG_SHARED gg_rival gg_rival_in(const gg_tile *tile, gg_sphere atom)
 {
     float distance = gg_centre_distance(atom), radius = tile->radius;
-    float inverse = distance > 1e-12f ? 1 / distance : 0;
-    float a = 2 * tile->half[0], b = 2 * tile->half[1], c = 2 * tile->half[2];
+    float inverse = distance > 1e-12f ? gg_inverse(distance) : 0;
     gg_rival rival = {
         {atom.x * inverse, atom.y * inverse, atom.z * inverse},
         distance,
         atom.radius,
         4 * distance > radius ? radius * radius * inverse : 4 * radius,
-        radius,
-        {a * grid->step[0][0], a * grid->step[0][1], a * grid->step[0][2]},
-        b * grid->step[1][2],
-        {c * grid->step[2][1], c * grid->step[2][2]},
     };
     return rival;
 }
 
 /* False only if `atom`, relative to the tile's centre, loses to the rival at every point of the
  * tile by more than rounding. Without branches or roots, so that it vectorises. */
-GG_SHARED int gg_can_win(const gg_rival *rival, gg_sphere atom)
+GG_SHARED int gg_can_win(const gg_tile *tile, const gg_rival *rival, gg_sphere atom)
 {
     float larger_by = atom.radius - rival->radius;
     float level = rival->distance + larger_by; /* at this distance the two tie at the centre */
     float squared = atom.x * atom.x + atom.y * atom.y + atom.z * atom.z;
-    float scale = fabsf(level) + rival->distance + rival->tile_radius;
+    float scale = fabsf(level) + rival->distance + tile->radius;
     float excess = squared - 2e-6f * scale * scale;
 
     float x = atom.x - level * rival->towards[0];
     float y = atom.y - level * rival->towards[1];
     float z = atom.z - level * rival->towards[2];
-    float gain = fabsf(x * rival->edge_a[0] + y * rival->edge_a[1] + z * rival->edge_a[2]) +
-                 fabsf(z * rival->edge_b) + fabsf(y * rival->edge_c[0] + z * rival->edge_c[1]) +
+    float gain = fabsf(x * tile->edge_a[0] + y * tile->edge_a[1] + z * tile->edge_a[2]) +
+                 fabsf(z * tile->edge_b) + fabsf(y * tile->edge_c[0] + z * tile->edge_c[1]) +
                  gg_max(larger_by, 0) * rival->bulge;
-    float reach = level + 2 * rival->tile_radius;
+    float reach = level + 2 * tile->radius;
     return (excess <= level * level + gain) & (excess <= reach * fabsf(reach));
 }
 

@@ -101,12 +101,12 @@ bool gg_cuda_field_launch(gg_cuda_field *field, int32_t first_plane, int32_t pla
     GG_CUDA(cudaSetDevice, field->device);
     field->launch.first_plane = first_plane;
     field->launch.planes = planes;
-    const int32_t *shape = field->problem->constants.grid.shape;
+    const gg_sampling &grid = field->problem->constants.grid;
     if (field->problem->method == GG_METHOD_DIRECT)
         return gg_launch_direct(field->launch, field->problem, field->stream, fault);
     if (field->problem->method == GG_METHOD_POINTWISE)
-        return gg_launch_pointwise(field->launch, shape, field->stream, fault);
-    return gg_launch_tiled(field->launch, shape, field->tile, field->stream, fault);
+        return gg_launch_pointwise(field->launch, grid.shape, field->stream, fault);
+    return gg_launch_tiled(field->launch, grid, field->tile, field->stream, fault);
 }
 
 bool gg_cuda_field_clear(gg_cuda_field *field, gg_cuda_fault *fault)

@@ -20,7 +20,7 @@ struct gg_launch {
     gg_range *range;
 };
 
-bool gg_launch_tiled(const gg_launch &launch, const int32_t shape[3], const int32_t tile[3],
+bool gg_launch_tiled(const gg_launch &launch, const gg_sampling &grid, const int32_t tile[3],
                      cudaStream_t stream, gg_cuda_fault *fault);
 bool gg_launch_pointwise(const gg_launch &launch, const int32_t shape[3], cudaStream_t stream,
                          gg_cuda_fault *fault);

@@ -10,12 +10,12 @@ template <bool WantsNearest> class gg_leaf_points
     /* Coordinates are relative to the centre of `tile`, as those of the atoms will be. Points
      * outside the grid or the slab repeat the closest one inside, so the range needs no mask. */
     __device__ __forceinline__ gg_leaf_points(const gg_launch &launch, const gg_sampling &grid,
-                                              const gg_tile &tile, const gg_tile &leaf)
+                                              const gg_tile &tile, const int32_t leaf_first[3])
     {
         int lane = threadIdx.x % GG_WARP;
-        first[0] = leaf.first[0] + lane / 4;
-        first[1] = leaf.first[1] + lane / 2 % 2 * SIDE;
-        first[2] = leaf.first[2] + lane % 2 * SIDE;
+        first[0] = leaf_first[0] + lane / 4;
+        first[1] = leaf_first[1] + lane / 2 % 2 * SIDE;
+        first[2] = leaf_first[2] + lane % 2 * SIDE;
 
         int32_t plane =
             min(max(first[0], launch.first_plane), launch.first_plane + launch.planes - 1);

@@ -11,6 +11,7 @@ constexpr int32_t LIST_SIZE = 512; /* a power of two: its indices share a key wi
 struct tiling {
     int32_t size[3];     /* points along each axis; powers of two */
     int32_t first_layer; /* of tiles along a */
+    gg_tile leaf;        /* worked out on the host, so that it costs no registers */
 };
 
 /* A block's shared memory. Atoms are relative to the tile's centre. */
@@ -106,9 +107,9 @@ __device__ __forceinline__ void gather(const gg_constants &constants, gg_bin_tab
         for (int k = 0; k < 3; k++)
             state.centre[k] = centre[k];
     }
-    gg_rival rival = gg_rival_in(&constants.grid, &tile, best);
+    gg_rival rival = gg_rival_in(&tile, best);
     visit_atoms(lattice, table, centre, box, [&](gg_sphere atom, int32_t index) {
-        if (!gg_can_win(&rival, atom))
+        if (!gg_can_win(&tile, &rival, atom))
             return;
         int32_t place = atomicAdd(&state.count, 1);
         if (place < LIST_SIZE) {
@@ -131,12 +132,13 @@ __device__ __forceinline__ void try_listed(const gg_constants &constants, const 
         key = min(key, gg_nearness_key(gg_seen_from(state.list[n], offset),
                                        constants.lattice.largest_radius, n, LIST_SIZE - 1));
     gg_sphere best = state.list[gg_warp_min(key) & (LIST_SIZE - 1)];
-    gg_rival rival = gg_rival_in(&constants.grid, &leaf, gg_seen_from(best, offset));
+    gg_rival rival = gg_rival_in(&leaf, gg_seen_from(best, offset));
 
     for (int32_t first = 0; first < count; first += GG_WARP) {
         int32_t n = min(first + lane, count - 1);
         gg_sphere atom = state.list[n];
-        points.try_offered(n == first + lane && gg_can_win(&rival, gg_seen_from(atom, offset)),
+        points.try_offered(n == first + lane &&
+                               gg_can_win(&leaf, &rival, gg_seen_from(atom, offset)),
                            atom, state.index[n]);
     }
 }
@@ -148,13 +150,14 @@ __device__ __forceinline__ void try_spilled(const gg_constants &constants, gg_bi
                                             const float offset[3], Points &points)
 {
     int32_t lane = threadIdx.x % GG_WARP;
-    gg_rival rival = gg_rival_in(&constants.grid, &leaf, gg_seen_from(state.best, offset));
+    gg_rival rival = gg_rival_in(&leaf, gg_seen_from(state.best, offset));
     gg_bin_walk walk = gg_bin_walk_over(state.box);
     while (gg_bin_walk_next(&walk, &constants.lattice, table.start, state.centre)) {
         for (int32_t first = walk.run.begin; first < walk.run.end; first += GG_WARP) {
             int32_t n = min(first + lane, walk.run.end - 1);
             gg_sphere atom = gg_image_in_run(&table.atoms[n], &walk.run);
-            points.try_offered(n == first + lane && gg_can_win(&rival, gg_seen_from(atom, offset)),
+            points.try_offered(n == first + lane &&
+                                   gg_can_win(&leaf, &rival, gg_seen_from(atom, offset)),
                                atom, table.atoms[n].index);
         }
     }
@@ -166,7 +169,6 @@ __device__ __forceinline__ void fill_leaves(const gg_launch &launch, const tilin
 {
     const gg_constants &constants = gg_job_constants[launch.slot];
     const gg_sampling &grid = constants.grid;
-    const int32_t leaf_size[3] = {GG_LEAF, GG_LEAF, GG_LEAF};
     int32_t along_b = tiles.size[1] / GG_LEAF, along_c = tiles.size[2] / GG_LEAF;
     int32_t bits_b = __popc(along_b - 1), bits_c = __popc(along_c - 1);
     int32_t leaves = tiles.size[0] / GG_LEAF << (bits_b + bits_c);
@@ -180,14 +182,13 @@ __device__ __forceinline__ void fill_leaves(const gg_launch &launch, const tilin
             first[0] >= launch.first_plane + launch.planes || first[1] >= grid.shape[1] ||
             first[2] >= grid.shape[2])
             continue;
-        gg_tile leaf = gg_tile_at(&grid, first, leaf_size);
         float offset[3];
-        gg_tile_offset(&grid, &tile, &leaf, offset);
-        gg_leaf_points<WantsNearest> points(launch, grid, tile, leaf);
+        gg_place_in_tile(&grid, &tile, first, tiles.leaf.half, offset);
+        gg_leaf_points<WantsNearest> points(launch, grid, tile, first);
         if (HasSpilled)
-            try_spilled(constants, launch.table, state, leaf, offset, points);
+            try_spilled(constants, launch.table, state, tiles.leaf, offset, points);
         else
-            try_listed(constants, state, leaf, offset, points);
+            try_listed(constants, state, tiles.leaf, offset, points);
         points.store(launch, grid, low, high);
     }
     gg_range_include(launch.range, low, high);
@@ -211,12 +212,13 @@ __global__ void __launch_bounds__(THREADS, WantsNearest ? 4 : 6)
 
 } // namespace
 
-bool gg_launch_tiled(const gg_launch &launch, const int32_t shape[3], const int32_t tile[3],
+bool gg_launch_tiled(const gg_launch &launch, const gg_sampling &grid, const int32_t tile[3],
                      cudaStream_t stream, gg_cuda_fault *fault)
 {
-    tiling tiles = {{tile[0], tile[1], tile[2]}, launch.first_plane / tile[0]};
+    tiling tiles = {
+        {tile[0], tile[1], tile[2]}, launch.first_plane / tile[0], gg_first_leaf(&grid)};
     int32_t last_layer = (launch.first_plane + launch.planes - 1) / tile[0];
-    dim3 blocks((shape[2] + tile[2] - 1) / tile[2], (shape[1] + tile[1] - 1) / tile[1],
+    dim3 blocks((grid.shape[2] + tile[2] - 1) / tile[2], (grid.shape[1] + tile[1] - 1) / tile[1],
                 last_layer - tiles.first_layer + 1);
     auto kernel = launch.nearest ? tiled_kernel<true> : tiled_kernel<false>;
     kernel<<<blocks, THREADS, 0, stream>>>(launch, tiles);

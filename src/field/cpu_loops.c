@@ -58,6 +58,7 @@ LOOP void cull(const gg_constants *constants, const gg_tile *tile, const float o
     const float *x = from->x, *y = from->y, *z = from->z, *radius = from->radius;
     const float ox = offset[0], oy = offset[1], oz = offset[2];
     const float largest_radius = constants->lattice.largest_radius;
+    const gg_tile shape = *tile; /* a copy cannot alias the lists */
     const int32_t padded = pad(from, lanes);
     const int32_t index_mask = (int32_t)(UINT32_MAX >> __builtin_clz((unsigned)padded));
 
@@ -66,12 +67,13 @@ LOOP void cull(const gg_constants *constants, const gg_tile *tile, const float o
         key =
             gg_min_int(key, gg_nearness_key((gg_sphere){x[n] - ox, y[n] - oy, z[n] - oz, radius[n]},
                                             largest_radius, n, index_mask));
-    const gg_rival rival = gg_rival_in(&constants->grid, tile,
-                                       gg_seen_from(sphere_at(from, key & index_mask), offset));
+    const gg_rival rival =
+        gg_rival_in(&shape, gg_seen_from(sphere_at(from, key & index_mask), offset));
 
     int32_t *restrict can_win = from->scratch, *restrict kept = to->scratch;
     for (int32_t n = 0; n < padded; n++)
-        can_win[n] = gg_can_win(&rival, (gg_sphere){x[n] - ox, y[n] - oy, z[n] - oz, radius[n]});
+        can_win[n] =
+            gg_can_win(&shape, &rival, (gg_sphere){x[n] - ox, y[n] - oy, z[n] - oz, radius[n]});
 
     int32_t count = 0;
     for (int32_t n = 0; n < padded; n += 4) {
@@ -167,13 +169,13 @@ typedef struct {
     int32_t rows;
 } leaf_place;
 
-LOOP leaf_place place_of(const gg_sampling *grid, const gg_tile *leaf, plane_span planes,
+LOOP leaf_place place_of(const gg_sampling *grid, const int32_t leaf[3], plane_span planes,
                          const gg_slab *slab)
 {
     size_t row = (size_t)grid->shape[2], plane = row * (size_t)grid->shape[1];
-    size_t first = (size_t)(leaf->first[0] + planes.begin - slab->first_plane) * plane +
-                   (size_t)leaf->first[1] * row + (size_t)leaf->first[2];
-    return (leaf_place){first, row, plane, leaf->count[1]};
+    size_t first = (size_t)(leaf[0] + planes.begin - slab->first_plane) * plane +
+                   (size_t)leaf[1] * row + (size_t)leaf[2];
+    return (leaf_place){first, row, plane, gg_min_int(GG_LEAF, grid->shape[1] - leaf[1])};
 }
 
 /* The rows lie too far apart for the processor to foresee them. */
@@ -215,11 +217,11 @@ LOOP void widen_range(const leaf_values *values, plane_span planes, int32_t rows
     slab->max = high;
 }
 
-LOOP void fill_leaf(const gg_sampling *grid, const gg_leaf_sheet *sheet, const gg_tile *leaf,
+LOOP void fill_leaf(const gg_sampling *grid, const gg_leaf_sheet *sheet, const int32_t leaf[3],
                     const float corner[3], gg_candidates *atoms, gg_slab *slab, int32_t lanes)
 {
-    plane_span planes = {gg_max_int(0, slab->first_plane - leaf->first[0]),
-                         gg_min_int(GG_LEAF, slab->first_plane + slab->planes - leaf->first[0])};
+    plane_span planes = {gg_max_int(0, slab->first_plane - leaf[0]),
+                         gg_min_int(GG_LEAF, slab->first_plane + slab->planes - leaf[0])};
     leaf_place place = place_of(grid, leaf, planes, slab);
     prefetch_rows(slab->distance, place, planes);
     float rise[GG_LEAF];
@@ -231,7 +233,7 @@ LOOP void fill_leaf(const gg_sampling *grid, const gg_leaf_sheet *sheet, const g
             values.distance[j][lane] = INFINITY;
     }
 
-    const int32_t length = leaf->count[2];
+    const int32_t length = gg_min_int(GG_LEAF, grid->shape[2] - leaf[2]);
     if (slab->nearest) {
         find_nearest(sheet, rise, corner, atoms, &values);
         store_rows(slab->nearest, values.nearest, place, planes, place.rows, length);
@@ -262,7 +264,7 @@ LOOP void fill_leaf(const gg_sampling *grid, const gg_leaf_sheet *sheet, const g
         cull(constants, tile, offset, from, to, lanes);                                            \
     }                                                                                              \
     __attribute__(attributes) static void set##_fill_leaf(                                         \
-        const gg_sampling *grid, const gg_leaf_sheet *sheet, const gg_tile *leaf,                  \
+        const gg_sampling *grid, const gg_leaf_sheet *sheet, const int32_t leaf[3],                \
         const float corner[3], gg_candidates *atoms, gg_slab *slab)                                \
     {                                                                                              \
         fill_leaf(grid, sheet, leaf, corner, atoms, slab, lanes);                                  \

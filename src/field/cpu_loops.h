@@ -36,8 +36,8 @@ typedef struct {
                  gg_candidates *from, gg_candidates *to);
 
     /* Stores the points of a leaf that lie in the slab, and widens the slab's range.
-     * `corner` is the place of the leaf's first point. Reorders `atoms`. */
-    void (*fill_leaf)(const gg_sampling *grid, const gg_leaf_sheet *sheet, const gg_tile *leaf,
+     * `leaf` is the index of its first point, and `corner` the place. Reorders `atoms`. */
+    void (*fill_leaf)(const gg_sampling *grid, const gg_leaf_sheet *sheet, const int32_t leaf[3],
                       const float corner[3], gg_candidates *atoms, gg_slab *slab);
 } gg_cpu_loops;
 

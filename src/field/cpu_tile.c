@@ -8,6 +8,7 @@ void gg_cpu_worker_start(gg_cpu_worker *worker, const gg_problem *problem,
                          const gg_cpu_loops *loops, const gg_slab *slab)
 {
     *worker = (gg_cpu_worker){.problem = problem, .loops = loops, .slab = *slab};
+    worker->leaf = gg_first_leaf(&problem->constants.grid);
     for (int i = 0, lane = 0; i < GG_LEAF; i++) {
         for (int k = 0; k < GG_LEAF; k++, lane++) {
             float place[3];
@@ -81,31 +82,39 @@ static bool has_points(const gg_cpu_worker *worker, const int32_t first[3], cons
            first[2] < shape[2];
 }
 
-static void fill_leaf(gg_cpu_worker *worker, const gg_tile *leaf, gg_candidates *atoms)
-{
-    const gg_sampling *grid = &worker->problem->constants.grid;
-    gg_tile first_point = {.first = {leaf->first[0], leaf->first[1], leaf->first[2]}};
-    float corner[3];
-    gg_tile_offset(grid, &worker->outer, &first_point, corner);
-    worker->loops->fill_leaf(grid, &worker->sheet, leaf, corner, atoms, &worker->slab);
-}
-
-/* Culls the list of `level` to a part of the outer tile, then fills that part or its halves. */
-static bool descend(gg_cpu_worker *worker, int level, const int32_t first[3], const int32_t size[3])
+/* Culls the list of `level` into the next, for a tile of this shape that starts at `first`. */
+static bool cull(gg_cpu_worker *worker, int level, const int32_t first[3], const gg_tile *shape)
 {
     const gg_constants *constants = &worker->problem->constants;
     gg_candidates *from = &worker->lists[level], *kept = from + 1;
-    if (!reserve(kept, from->count))
+    if (from->count + GG_WIDEST_VECTOR > kept->capacity && !reserve(kept, from->count))
         return false;
-    gg_tile tile = gg_tile_at(&constants->grid, first, size);
-    float offset[3];
-    gg_tile_offset(&constants->grid, &worker->outer, &tile, offset);
-    worker->loops->cull(constants, &tile, offset, from, kept);
+    float centre[3];
+    gg_place_in_tile(&constants->grid, &worker->outer, first, shape->half, centre);
+    worker->loops->cull(constants, shape, centre, from, kept);
+    return true;
+}
 
-    if (size[0] * size[1] * size[2] == GG_LEAF_POINTS) {
-        fill_leaf(worker, &tile, kept);
-        return true;
-    }
+static bool fill_leaf(gg_cpu_worker *worker, int level, const int32_t first[3])
+{
+    const gg_sampling *grid = &worker->problem->constants.grid;
+    float corner[3];
+    gg_place_in_tile(grid, &worker->outer, first, (const float[3]){0}, corner);
+    if (!cull(worker, level, first, &worker->leaf))
+        return false;
+    worker->loops->fill_leaf(grid, &worker->sheet, first, corner, &worker->lists[level + 1],
+                             &worker->slab);
+    return true;
+}
+
+/* Fills a part of the outer tile, half by half. The list of `level` has all atoms that matter. */
+static bool descend(gg_cpu_worker *worker, int level, const int32_t first[3], const int32_t size[3])
+{
+    if (size[0] * size[1] * size[2] == GG_LEAF_POINTS)
+        return fill_leaf(worker, level, first);
+    gg_tile tile = gg_tile_at(&worker->problem->constants.grid, first, size);
+    if (!cull(worker, level, first, &tile))
+        return false;
     int32_t part[3], at[3];
     for (int k = 0; k < 3; k++)
         part[k] = gg_max_int(GG_LEAF, size[k] / 2);

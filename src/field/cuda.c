@@ -21,7 +21,11 @@ gg_status gg_cuda_failure(const gg_cuda_fault *fault, gg_error *err)
 
 void gg_cuda_tile(const gg_scene *scene, int32_t size[3])
 {
-    gg_scene_tile(scene, 32 * 32 * 32, 600, size);
+    /* Large tiles gather less often, but a small grid must still give the card enough blocks. */
+    const double wanted_blocks = 400, smallest = 16 * 16 * 16, largest = 32 * 32 * 32;
+    const int32_t *shape = scene->problem.constants.grid.shape;
+    double points = (double)shape[0] * shape[1] * shape[2] / wanted_blocks;
+    gg_scene_tile(scene, (int32_t)fmax(smallest, fmin(points, largest)), 1200, size);
 }
 
 static gg_status load(gg_backend *base, const gg_scene *scene, int32_t *slab_planes, gg_error *err)

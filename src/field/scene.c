@@ -65,7 +65,7 @@ static bool keeps_precision(const gg_constants *constants, const gg_tile *tile)
 
 static bool leaves_pay(const gg_constants *constants)
 {
-    gg_tile leaf = first_tile(constants, (const int32_t[]){GG_LEAF, GG_LEAF, GG_LEAF});
+    gg_tile leaf = gg_first_leaf(&constants->grid);
     gg_tile point = first_tile(constants, (const int32_t[]){1, 1, 1});
     return keeps_precision(constants, &leaf) &&
            typical_images(constants, &leaf) <= 200 * typical_images(constants, &point);

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "job/hardware.h"
 #include "job/job.h"
-#include "kernels/cull.h"
+#include "kernels/scalar.h"
 #include "write/field_file.h"
 #include "write/sidecar.h"
 

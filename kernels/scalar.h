@@ -1,0 +1,59 @@
+/* Arithmetic that is quick in the inner loops of both host and device. */
+#ifndef GG_KERNELS_SCALAR_H
+#define GG_KERNELS_SCALAR_H
+
+#include <stdint.h>
+
+#include "kernels/vector.h"
+
+/* On the device this and gg_inverse are good to two units in the last place. */
+GG_SHARED float gg_sqrt(float x)
+{
+#ifdef __CUDA_ARCH__
+    float root;
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(x));
+    return root;
+#else
+    return sqrtf(x);
+#endif
+}
+
+GG_SHARED float gg_inverse(float x)
+{
+#ifdef __CUDA_ARCH__
+    return __fdividef(1, x);
+#else
+    return 1 / x;
+#endif
+}
+
+/* On the host fminf and fmaxf stay library calls, which stop a loop from being vectorised. */
+GG_SHARED float gg_min(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+    return fminf(a, b);
+#else
+    return a < b ? a : b;
+#endif
+}
+
+GG_SHARED float gg_max(float a, float b)
+{
+#ifdef __CUDA_ARCH__
+    return fmaxf(a, b);
+#else
+    return a > b ? a : b;
+#endif
+}
+
+GG_SHARED int32_t gg_min_int(int32_t a, int32_t b)
+{
+    return a < b ? a : b;
+}
+
+GG_SHARED int32_t gg_max_int(int32_t a, int32_t b)
+{
+    return a > b ? a : b;
+}
+
+#endif
