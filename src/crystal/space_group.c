@@ -14,9 +14,10 @@ typedef struct {
     bool has[GG_GROUP_SETTING_COUNT];
 } setting_set;
 
+static const char *const UNKNOWN[] = {"", "?", ".", "0", "unknown", "none", "n/a", NULL};
+
 void gg_group_names_add(gg_group_names *names, const char *symbol)
 {
-    static const char *const UNKNOWN[] = {"", "?", ".", "0", "unknown", "none", "n/a", NULL};
     symbol += strspn(symbol, " \t");
     if (gg_text_find(symbol, UNKNOWN) >= 0)
         return;
@@ -47,7 +48,7 @@ static bool all_say_p1(const gg_group_names *names)
     for (size_t i = 0; i < symbol_count(names); i++)
         if (!gg_symbol_is_p1(names->symbols[i]))
             return false;
-    return names->hall[0] == '\0' || gg_symbol_is_p1(names->hall);
+    return gg_text_find(names->hall, UNKNOWN) >= 0 || gg_symbol_is_p1(names->hall);
 }
 
 static void name_setting(int index, gg_space_group *group)
@@ -90,7 +91,10 @@ static int read_hall(const char *symbol, gg_space_group *group)
  * could pass for one. */
 static bool match_name(const char *symbol, setting_set *matches)
 {
-    if (gg_symbol_match(symbol, matches->has))
+    /* Without their blanks or quote, these would pass for screw axes. */
+    static const char *const ONLY_HALL[] = {"P 3 2", "P 3 2\"", "P 31 2\"", "P 4 2", "P 6 2", NULL};
+    *matches = (setting_set){0};
+    if (gg_text_find(symbol, ONLY_HALL) < 0 && gg_symbol_match(symbol, matches->has))
         return true;
     gg_space_group group;
     int index = read_hall(symbol, &group);
@@ -245,9 +249,11 @@ gg_status gg_space_group_find(const gg_group_names *names, const gg_matrix *cell
     if (group->count > 0)
         return check_hall(names, index, cell, group, err);
 
-    /* Writers put other symbols in the Hall symbol's place. */
+    /* Writers put other symbols in the Hall symbol's place, and garble it. But a change of axes in
+     * brackets would make the other names mislead. */
     gg_group_names symbols = *names;
-    gg_group_names_add(&symbols, hall);
+    if (symbol_count(names) == 0 || strchr(hall, '('))
+        gg_group_names_add(&symbols, hall);
     setting_set open;
     GG_TRY(match_symbols(&symbols, &open, err));
     return choose_setting(&symbols, &open, cell, group, err);

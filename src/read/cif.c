@@ -18,7 +18,7 @@ static gg_status choose_block(const char *text, const char *wanted, gg_cif_block
         gg_cif_block block;
         gg_cif_read_block(&scanner, &block);
         if (!gg_cif_block_has_atoms(&block))
-            empty_loop_line = block.atoms.line ? block.atoms.line : empty_loop_line;
+            empty_loop_line = block.empty_atoms_line ? block.empty_atoms_line : empty_loop_line;
         else if (gg_choice_offer(&choice, block.name.text, block.name.length))
             *chosen = block;
     }

@@ -120,11 +120,21 @@ static size_t skip_values(gg_cif_scanner *scanner)
     return count;
 }
 
+/* Templates leave a loop with one row of question marks. */
+static bool has_values(const gg_cif_loop *loop)
+{
+    gg_cif_scanner scanner = loop->values;
+    for (size_t i = 0; i < loop->value_count; i++, gg_cif_advance(&scanner))
+        if (!gg_cif_is_null(&scanner.token))
+            return true;
+    return false;
+}
+
 /* Files with both the old and the new tag list the same operators twice. */
 static void note_operators(gg_cif_block *block, const gg_cif_loop *loop, size_t column)
 {
     const gg_cif_loop *first = &block->operators;
-    if (loop->value_count == 0 || gg_cif_is_null(&loop->values.token))
+    if (!has_values(loop))
         return;
     if (first->value_count == 0) {
         block->operators = *loop;
@@ -179,8 +189,12 @@ static void note_atoms(gg_cif_block *block, const gg_cif_loop *loop,
     bool has_coordinates = false;
     for (int tag = GG_CIF_FRACT; tag < GG_CIF_LABEL; tag++)
         has_coordinates = has_coordinates || columns[tag];
-    if (!has_coordinates || (loop->value_count == 0 && block->atoms.column_count > 0))
+    if (!has_coordinates)
         return;
+    if (!has_values(loop)) {
+        block->empty_atoms_line = loop->line;
+        return;
+    }
     if (block->atoms.value_count > 0) {
         block->second_atoms_line = loop->line;
         return;

@@ -47,7 +47,7 @@ typedef struct {
     uint32_t other_symmetry_line;               /* each line is 0 if there is no such thing */
     uint32_t cell_conflict_line;                /* of a second, different value in the cell */
     uint32_t symbol_conflict_line;
-    uint32_t second_atoms_line, second_operators_line;
+    uint32_t empty_atoms_line, second_atoms_line, second_operators_line;
 } gg_cif_block;
 
 /* Reads up to the next "data_" or the end. What stands before the first one is a block too. */

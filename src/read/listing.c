@@ -61,6 +61,10 @@ gg_status gg_listing_add_site(gg_listing *listing, const gg_site *site, const ch
 
 gg_status gg_listing_add_operator(gg_listing *listing, const gg_operator *op, gg_error *err)
 {
+    if (listing->operator_count == GG_MAX_SITE_IMAGES)
+        return gg_bad_input(
+            err, "there are more symmetry operators than the limit of %d; list each once",
+            GG_MAX_SITE_IMAGES);
     if (!gg_array_reserve(listing->operators, listing->operator_capacity,
                           listing->operator_count + 1))
         return gg_out_of_memory(err);

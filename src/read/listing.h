@@ -25,6 +25,7 @@ typedef struct {
     uint32_t label;     /* set by gg_listing_add_site */
     int16_t number;     /* atomic number, or a GG_SPECIES value */
     bool is_cartesian, has_own_radius;
+    bool is_indented; /* its label starts in the second column of the field, as in PDB files */
 } gg_site;
 
 /* Start from {0}. It owns all that it points to. */

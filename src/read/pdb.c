@@ -22,19 +22,20 @@ typedef struct {
     bool in_model, model_is_chosen;
 } pdb_file;
 
-/* The symbol stands in columns 56 to 66, and the count Z after it. Out of their columns, a number
- * is taken for Z when a wider gap than the symbol's own, or a tab, comes before it. */
+/* The symbol stands in columns 56 to 66, and the count Z after it. Where the gap does not tell
+ * whether a last number is Z, it is if the symbol means nothing with it. */
 static void read_symbol(char *text, gg_group_names *names)
 {
     text = gg_trim(text);
     char *last = text + strlen(text);
     while (last > text && gg_is_digit(last[-1]))
         last--;
-    size_t before = (size_t)(last - text);
-    bool is_wide =
-        before >= 2 && gg_is_blank(last[-1]) && (gg_is_blank(last[-2]) || last[-1] == '\t');
-    bool has_tabs_inside = before >= 2 && text[1] == '\t' && before == 2;
-    if (before == 0 || (is_wide && !has_tabs_inside) || before > 11)
+    bool is_apart = last - text >= 2 && gg_is_blank(last[-1]);
+    bool is_far_apart =
+        is_apart && (gg_is_blank(last[-2]) || (last - text > 2 && strchr(text, '\t') == last - 1));
+    gg_group_names whole = {0};
+    gg_group_names_add(&whole, text);
+    if (last == text || is_far_apart || (is_apart && gg_space_group_least_order(&whole) == 0))
         *last = '\0';
     gg_group_names_add(names, gg_trim(text));
 }

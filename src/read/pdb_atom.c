@@ -74,6 +74,7 @@ static bool read_columns(const char *line, gg_site *site, atom_names *names)
               gg_pdb_field(line, 13, 17 - (line[12] != ' ' || line[15] == ' '), field));
     copy_word(names->residue, gg_pdb_field(line, 18, 20, field));
     find_element(line, names);
+    site->is_indented = !gg_is_letter(line[12]);
     return true;
 }
 

@@ -68,11 +68,11 @@ static gg_status read_site(const cJSON *object, uint32_t place, gg_listing *list
     if (!cJSON_IsArray(members[SPECIES]))
         return gg_bad_input(err, "needs \"species\": a list such as [{\"element\": \"Zn\"}]");
     listing->placeholder_count += !members[SPECIES]->child;
-    const char *label = cJSON_GetStringValue(members[LABEL]);
-    for (const cJSON *species = members[SPECIES]->child; species; species = species->next) {
+    const cJSON *species = members[SPECIES]->child;
+    bool is_mixed = species && species->next; /* then the label only lists the species */
+    const char *label = is_mixed ? NULL : cJSON_GetStringValue(members[LABEL]);
+    for (; species; species = species->next)
         GG_TRY(gg_at_key(add_species(species, site, label, listing, err), "species", err));
-        label = NULL; /* it is the site's, and a long one must not be stored many times */
-    }
     return GG_OK;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     bool has_proper_case; /* some symbol is written like Zn */
     bool all_are_symbols;
+    bool is_aligned; /* as the PDB format asks: " CA " is carbon, and "CA  " calcium */
     bool has_formula;
     const bool *in_formula;
 } evidence;
@@ -99,23 +100,37 @@ void gg_note_formula(const char *formula, bool in_formula[GG_ELEMENT_COUNT])
     }
 }
 
+/* A name of four characters fills its field, whatever its element. */
+static bool is_set_flush(const gg_site *site, const char *label)
+{
+    return !site->is_indented && strlen(label) < 4;
+}
+
 static evidence gather_evidence(const gg_listing *listing)
 {
     evidence seen = {.all_are_symbols = true, .in_formula = listing->in_formula};
     for (int number = 1; number < GG_ELEMENT_COUNT; number++)
         seen.has_formula |= listing->in_formula[number];
+    bool has_indented = false, has_flush_pair = false, has_flush_letter = false;
     for (size_t i = 0; i < listing->site_count; i++) {
-        if (!listing->sites[i].label)
+        const gg_site *site = &listing->sites[i];
+        if (!site->label)
             continue;
-        reading name = read_name(listing->labels + listing->sites[i].label);
+        reading name = read_name(listing->labels + site->label);
+        bool is_flush = is_set_flush(site, listing->labels + site->label);
+        has_indented |= site->is_indented;
+        has_flush_pair |= is_flush && name.two != NONE;
+        has_flush_letter |= is_flush && name.two == NONE;
         seen.has_proper_case |= name.two != NONE && is_proper_case(&name);
         seen.all_are_symbols &= name.is_bare && gg_element_number(name.letters) >= 0;
     }
+    seen.is_aligned = has_indented && has_flush_pair && !has_flush_letter;
     return seen;
 }
 
 /* For a name that reads both ways. NONE if nothing settles it. */
-static int choose(const reading *name, const evidence *seen, bool *is_guess)
+static int choose(const gg_site *site, const char *label, const reading *name, const evidence *seen,
+                  bool *is_guess)
 {
     bool has_one = seen->in_formula[name->one], has_two = seen->in_formula[name->two];
     if (name->two > LAST_IN_CRYSTALS && !has_two)
@@ -127,9 +142,12 @@ static int choose(const reading *name, const evidence *seen, bool *is_guess)
     }
     if (has_two && !has_one)
         return name->two;
-    if (seen->all_are_symbols && !seen->has_proper_case && (has_two || !has_one))
-        return name->two;
+    if (seen->is_aligned && (site->is_indented || is_set_flush(site, label)))
+        return site->is_indented ? name->one : name->two;
     *is_guess = true;
+    if (seen->all_are_symbols && !seen->has_proper_case && !site->is_indented &&
+        (has_two || !has_one))
+        return name->two;
     if (is_plainly_two_letters(name->two))
         return name->two;
     if (has_one && !has_two)
@@ -137,12 +155,12 @@ static int choose(const reading *name, const evidence *seen, bool *is_guess)
     return seen->has_proper_case && !has_two && !is_lower(name->letters[1]) ? name->one : NONE;
 }
 
-static gg_status resolve(const char *label, const evidence *seen, int16_t *number, bool *is_guess,
+static gg_status resolve(gg_site *site, const char *label, const evidence *seen, bool *is_guess,
                          gg_error *err)
 {
     reading name = read_name(label);
     if (name.is_dummy) {
-        *number = GG_SPECIES_DUMMY;
+        site->number = GG_SPECIES_DUMMY;
         return GG_OK;
     }
     if (name.one == NONE && name.two == NONE)
@@ -150,7 +168,7 @@ static gg_status resolve(const char *label, const evidence *seen, int16_t *numbe
                                  "element, or a label such as Si1");
     int chosen = name.two == NONE   ? name.one
                  : name.one == NONE ? name.two
-                                    : choose(&name, seen, is_guess);
+                                    : choose(site, label, &name, seen, is_guess);
     if (chosen == NONE) {
         const char *one = gg_elements[name.one].symbol, *two = gg_elements[name.two].symbol;
         return gg_bad_input(err,
@@ -161,7 +179,7 @@ static gg_status resolve(const char *label, const evidence *seen, int16_t *numbe
     if (chosen == TUNGSTEN && seen->has_formula && !seen->in_formula[TUNGSTEN])
         return gg_bad_input(err, "the label could be tungsten or water, and the formula has no W; "
                                  "give the atom a type symbol, or a label such as O1");
-    *number = (int16_t)chosen;
+    site->number = (int16_t)chosen;
     return GG_OK;
 }
 
@@ -181,7 +199,7 @@ gg_status gg_resolve_labels(gg_listing *listing, gg_warnings *warnings, gg_error
         bool is_guess = false;
         const char *label = site.label ? listing->labels + site.label : "";
         if (site.number == GG_SPECIES_FROM_LABEL &&
-            resolve(label, &seen, &site.number, &is_guess, err) != GG_OK) {
+            resolve(&site, label, &seen, &is_guess, err) != GG_OK) {
             gg_listing_blame(listing, &site, err);
             return GG_BAD_INPUT;
         }

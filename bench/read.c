@@ -1,0 +1,43 @@
+/* read ROUNDS FILE...
+ *
+ * Prints a line for each file: the fewest seconds that reading it took, and its atoms.
+ * The time runs from opening the file to a full cell of atoms with radii. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "read/read.h"
+
+int main(int count, char **words)
+{
+    long rounds = count > 2 ? strtol(words[1], NULL, 10) : 0;
+    if (rounds < 1) {
+        fputs("usage: read ROUNDS FILE...\n", stderr);
+        return GG_BAD_INPUT;
+    }
+    gg_radii radii;
+    gg_radii_from_set("ccdc", &radii);
+    const gg_read_options options = {.radii = &radii};
+
+    for (int file = 2; file < count; file++) {
+        double least = INFINITY;
+        size_t atoms = 0;
+        for (long round = 0; round < rounds; round++) {
+            gg_framework framework = {0};
+            gg_warnings warnings = {0};
+            gg_error err;
+            double start = gg_now();
+            gg_status status =
+                gg_read_framework(words[file], &options, &framework, &warnings, &err);
+            least = fmin(least, gg_now() - start);
+            atoms = framework.atom_count;
+            gg_framework_free(&framework);
+            if (status != GG_OK) {
+                fprintf(stderr, "%s\n", err.message);
+                return (int)status;
+            }
+        }
+        printf("%.9f %zu\n", least, atoms);
+    }
+    return GG_OK;
+}

@@ -1,0 +1,65 @@
+"""The time and memory that reading a structure takes."""
+
+import json
+import statistics
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from harness import DATA, THE_FIVE, Bench, Row, mean, peak_mebibytes, run
+
+ROUNDS = 5
+
+
+def milliseconds(bench: Bench, paths: Sequence[Path], rounds: int) -> list[float]:
+    lines = run([bench.program("read"), rounds, *paths], one_core=True).output.splitlines()
+    return [1000 * float(line.split()[0]) for line in lines]
+
+
+def write_supercell(bench: Bench, cells: tuple[int, int, int]) -> tuple[Path, int]:
+    """A CIF of IRMOF-1 that lists every atom of several cells, and their count."""
+    expanded = bench.scratch / "expanded.json"
+    bench.report("info", DATA / "IRMOF-1.json", "-o", expanded)
+    framework = json.loads(expanded.read_text())
+    edge = framework["cell"]["vectors"][0][0]
+    na, nb, nc = cells
+    count = na * nb * nc * len(framework["atoms"])
+
+    path = bench.scratch / f"supercell_{count}.cif"
+    with path.open("w") as file:
+        file.write("data_supercell\n")
+        for axis, angle, n in zip("abc", ("alpha", "beta", "gamma"), cells, strict=True):
+            file.write(f"_cell_length_{axis} {n * edge:.4f}\n_cell_angle_{angle} 90\n")
+        file.write("loop_\n_atom_site_label\n_atom_site_type_symbol\n")
+        file.writelines(f"_atom_site_fract_{axis}\n" for axis in "xyz")
+        for cell in range(na * nb * nc):
+            i, j, k = cell // (nb * nc), cell // nc % nb, cell % nc
+            for atom in framework["atoms"]:
+                x, y, z = atom["frac"]
+                position = f"{(x + i) / na:.7f} {(y + j) / nb:.7f} {(z + k) / nc:.7f}"
+                file.write(f"{atom['label']} {atom['element']} {position}\n")
+    if bench.report("info", path)["atoms"] != count:
+        raise RuntimeError(f"{path} was misread")
+    return path, count
+
+
+def growth_rows(bench: Bench) -> Iterator[Row]:
+    """Each read is the first of a new process, so that every size pays for fresh memory."""
+    sizes = []
+    for cells in ((1, 2, 2), (2, 4, 5), (5, 8, 10), (10, 20, 20)):
+        path, count = write_supercell(bench, cells)
+        time = min(milliseconds(bench, [path], 1)[0] for _ in range(ROUNDS))
+        sizes.append((count, time, peak_mebibytes([bench.program("read"), 1, path])))
+        path.unlink()
+    for (_, less_time, less_memory), (count, time, memory) in zip(sizes, sizes[1:], strict=False):
+        work = f"Read a CIF of {count:,} atoms"
+        yield Row(work, "ms", time, "a tenth of the atoms, times 10", 10 * less_time)
+        yield Row(f"{work}, memory", "MiB", memory, "a tenth, times 10", 10 * less_memory)
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    yield Row("Read and expand the five", "ms", mean(milliseconds(bench, THE_FIVE, ROUNDS)))
+    folder = bench.find("coremof")
+    paths = sorted(folder.rglob("*.cif")) if folder else []
+    median = statistics.median(milliseconds(bench, paths, 1)) if paths else None
+    yield Row("Read a CoRE MOF file, median", "ms", median)
+    yield from growth_rows(bench)
