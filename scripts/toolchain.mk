@@ -12,7 +12,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prot
 # Only the vector loops may fuse a multiply and an add; no code reads errno after a maths call.
 GG_CPPFLAGS := -D_GNU_SOURCE -Isrc -I. $(HDF5_CPPFLAGS)
 GG_CFLAGS := -std=c11 -fopenmp -pthread -fno-math-errno -fno-trapping-math $(WARNINGS)
-GG_LIBS := $(HDF5_LIBS) -ldeflate -lcjson -lsymspg -lm
+GG_LIBS := $(HDF5_LIBS) -ldeflate -lpng -lcjson -lsymspg -lm
 
 ifeq ($(origin NVCC),undefined)
 NVCC := $(shell scripts/find-nvcc.sh)

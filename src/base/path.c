@@ -1,5 +1,6 @@
 #include "base/path.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -32,6 +33,40 @@ char *gg_path_beside(const char *file, const char *path)
 {
     int folder_length = path[0] == '/' ? 0 : (int)(gg_path_name(file) - file);
     return gg_text_format("%.*s%s", folder_length, file, path);
+}
+
+/* Absolute, free of links, and with a slash at its end. */
+static char *real_folder(const char *file)
+{
+    char *folder = gg_path_beside(file, "."), *real = folder ? realpath(folder, NULL) : NULL;
+    char *closed = real ? gg_text_format("%s%s", real, real[1] ? "/" : "") : NULL;
+    free(real);
+    free(folder);
+    return closed;
+}
+
+static char *path_between(const char *from, const char *to, const char *name)
+{
+    size_t shared = 0;
+    for (size_t n = 0; from[n] && from[n] == to[n]; n++)
+        if (from[n] == '/')
+            shared = n + 1;
+    char *path = gg_text_format("%s%s", to + shared, name);
+    for (const char *slash = from + shared; path && (slash = strchr(slash, '/')); slash++) {
+        char *longer = gg_text_format("../%s", path);
+        free(path);
+        path = longer;
+    }
+    return path;
+}
+
+char *gg_path_from(const char *file, const char *path)
+{
+    char *from = real_folder(file), *to = from ? real_folder(path) : NULL;
+    char *relative = to ? path_between(from, to, gg_path_name(path)) : NULL;
+    free(to);
+    free(from);
+    return relative;
 }
 
 bool gg_path_same_file(const char *a, const char *b)

@@ -19,6 +19,10 @@ char *gg_path_with_extension(const char *path, const char *extension);
 /* `path` as seen from the folder that holds `file`. */
 char *gg_path_beside(const char *file, const char *path);
 
+/* The relative path that leads to `path` from the folder that holds `file`. Both folders must
+ * exist; NULL comes with errno. */
+char *gg_path_from(const char *file, const char *path);
+
 /* True if both exist and are one file, whatever links lead to it. */
 bool gg_path_same_file(const char *a, const char *b);
 

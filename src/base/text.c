@@ -95,3 +95,10 @@ void gg_text_keep_utf8(char *text)
     *out = '\0';
     iconv_close(filter);
 }
+
+void gg_text_keep_one_line(char *text)
+{
+    for (; *text; text++)
+        if ((unsigned char)*text < ' ')
+            *text = ' ';
+}

@@ -27,4 +27,7 @@ const char *gg_text_nearest(const char *word, const char *const *words);
 /* Drops the bytes that are not UTF-8, in place, so that JSON and HDF5 readers accept the text. */
 void gg_text_keep_utf8(char *text);
 
+/* Turns control characters into blanks, in place, so that the text cannot start a new line. */
+void gg_text_keep_one_line(char *text);
+
 #endif

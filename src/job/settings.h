@@ -46,6 +46,8 @@ typedef struct {
     gg_setting_text format, block, space_group;
     double min_occupancy;
 
+    gg_setting_text slice;
+
     bool json, quiet;
 
     uint64_t given_by_flag; /* a bit for each row of the table */
@@ -57,6 +59,7 @@ enum {
     GG_FOR_INFO = 1 << 1,
     GG_FOR_DEVICES = 1 << 2,
     GG_FOR_PORES = 1 << 3,
+    GG_FOR_EXPORT = 1 << 4,
 };
 
 typedef struct gg_setting gg_setting;
@@ -75,10 +78,10 @@ typedef struct {
 struct gg_setting {
     const char *key;      /* in a config, such as "grid.spacing"; NULL for a flag alone */
     const char *flag;     /* without its dashes */
-    char letter;          /* of a short flag, or 0 */
     const char *argument; /* for help; NULL for a switch, which "no-" at its start turns off */
     const char *help;
     unsigned commands;
+    char letter;        /* of a short flag, or 0 */
     bool shapes_result; /* it is stored with the result */
 
     const gg_setting_type *type;

@@ -109,6 +109,10 @@ const gg_setting gg_setting_table[] = {
      .commands = READING, .shapes_result = true, .type = &gg_number_setting,
      .offset = AT(min_occupancy), .most = 1},
 
+    {.flag = "slice", .argument = "AXIS=X",
+     .help = "draw one slice, at X (0 to 1) along a, b or c",
+     .commands = GG_FOR_EXPORT, .type = &gg_text_setting, .offset = AT(slice)},
+
     {.flag = "json", .help = "print the result as one JSON object",
      .commands = ~0u, .type = &gg_switch_setting, .offset = AT(json)},
     {.flag = "quiet", .letter = 'q', .help = "no warnings or progress, only errors",

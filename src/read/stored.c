@@ -156,14 +156,37 @@ static gg_status read_periodicity(gg_stored *stored, gg_error *err)
     return status == GG_BAD_INPUT ? damaged("settings", err) : status;
 }
 
+/* False for steps that no run gives: vanishing, in one plane, or reaching too far. */
+static bool has_sound_steps(const gg_grid *grid)
+{
+    double product = 1;
+    for (int k = 0; k < 3; k++) {
+        double length = gg_length(grid->step.row[k]);
+        if (length < 1e-12 || length * grid->shape[k] > 2 * GG_MAX_COORDINATE)
+            return false;
+        product *= length;
+    }
+    return fabs(gg_matrix_determinant(&grid->step)) > product * GG_MIN_VOLUME_RATIO / 2;
+}
+
+/* With a cache that holds a chunk, reading it row by row inflates it only once. */
+static gg_status open_field(gg_stored *stored, gg_error *err)
+{
+    const size_t cache_bytes = 16 << 20;
+    hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
+    if (H5Pset_chunk_cache(access, H5D_CHUNK_CACHE_NSLOTS_DEFAULT, cache_bytes,
+                           H5D_CHUNK_CACHE_W0_DEFAULT) >= 0)
+        stored->distance = H5Dopen2(stored->h5.file, "/distance", access);
+    gg_h5_close(&stored->h5, access);
+    return stored->distance >= 0 ? GG_OK : damaged("/distance", err);
+}
+
 static gg_status read_grid(gg_stored *stored, gg_error *err)
 {
     gg_h5 *h5 = &stored->h5;
     gg_grid *grid = &stored->grid;
     GG_TRY(read_numbers(h5, "/origin", GG_H5_SHAPE(3), grid->origin, err));
     GG_TRY(read_numbers(h5, "/step", GG_H5_SHAPE(3, 3), (double *)&grid->step, err));
-    if (gg_matrix_determinant(&grid->step) == 0)
-        return damaged("/step", err);
     gg_h5_shape shape = shape_of(h5, "/distance");
     for (int k = 0; k < 3; k++) {
         if (shape.rank != 3 || shape.size[k] < 1 || shape.size[k] > GG_MAX_AXIS_POINTS)
@@ -172,6 +195,9 @@ static gg_status read_grid(gg_stored *stored, gg_error *err)
     }
     if (gg_grid_check_points(grid, err) != GG_OK)
         return damaged("/distance", err);
+    if (!has_sound_steps(grid))
+        return damaged("/step", err);
+    GG_TRY(open_field(stored, err));
     stored->has_nearest = has_shape(h5, "/nearest", shape);
     return read_periodicity(stored, err);
 }
@@ -192,19 +218,72 @@ static gg_status read_all(const char *path, gg_stored *stored, gg_error *err)
     return read_grid(stored, err);
 }
 
+static gg_status in_file(const gg_stored *stored, gg_status status, gg_error *err)
+{
+    if (status != GG_OK)
+        gg_error_prefix(err, "%s", stored->path);
+    return status;
+}
+
 gg_status gg_stored_open(const char *path, gg_stored *stored, gg_error *err)
 {
-    *stored = (gg_stored){0};
-    gg_status status = read_all(path, stored, err);
-    if (status != GG_OK)
-        gg_error_prefix(err, "%s", path);
-    return status;
+    *stored = (gg_stored){.path = path, .distance = H5I_INVALID_HID};
+    return in_file(stored, read_all(path, stored, err), err);
+}
+
+gg_status gg_stored_read_field(gg_stored *stored, const gg_stored_points *points, float *values,
+                               gg_error *err)
+{
+    const hsize_t *count = points->count;
+    hid_t whole = H5Dget_space(stored->distance), part = H5Screate_simple(3, count, NULL);
+    bool is_sound =
+        H5Sselect_hyperslab(whole, H5S_SELECT_SET, points->first, points->stride, count, NULL) >=
+            0 &&
+        H5Dread(stored->distance, H5T_NATIVE_FLOAT, part, whole, H5P_DEFAULT, values) >= 0;
+    gg_h5_close(&stored->h5, part);
+    gg_h5_close(&stored->h5, whole);
+    for (hsize_t n = 0; is_sound && n < count[0] * count[1] * count[2]; n++)
+        is_sound = isfinite(values[n]);
+    return in_file(stored, is_sound ? GG_OK : damaged("/distance", err), err);
+}
+
+typedef char dataset_name[64];
+
+static gg_h5_shape find_blocking(gg_stored *stored, size_t probe, dataset_name name)
+{
+    snprintf(name, sizeof(dataset_name), "/pores/probe_%zu/blocking", probe);
+    return shape_of(&stored->h5, name);
+}
+
+size_t gg_stored_blocked_probes(gg_stored *stored)
+{
+    dataset_name name;
+    size_t count = 0;
+    while (count < GG_MAX_PROBES && find_blocking(stored, count, name).rank >= 0)
+        count++;
+    return count;
+}
+
+gg_status gg_stored_read_blocking(gg_stored *stored, size_t probe, double **rows, size_t *count,
+                                  gg_error *err)
+{
+    dataset_name name;
+    *rows = NULL;
+    *count = find_blocking(stored, probe, name).size[0];
+    if (*count > GG_MAX_SITE_IMAGES)
+        return in_file(stored, damaged(name, err), err);
+    if (!(*rows = calloc(*count + 1, 4 * sizeof **rows)))
+        return gg_out_of_memory(err);
+    return in_file(stored, read_numbers(&stored->h5, name, GG_H5_SHAPE(*count, 4), *rows, err),
+                   err);
 }
 
 void gg_stored_close(gg_stored *stored)
 {
-    if (stored->is_open)
+    if (stored->is_open) {
+        gg_h5_close(&stored->h5, stored->distance);
         gg_h5_finish(&stored->h5);
+    }
     free(stored->generator);
     free(stored->settings);
     gg_framework_free(&stored->framework);

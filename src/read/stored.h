@@ -7,7 +7,9 @@
 #include "write/h5.h"
 
 typedef struct {
-    gg_h5 h5; /* stays open, for the field's values */
+    const char *path; /* borrowed */
+    gg_h5 h5;         /* stays open, for the field's values */
+    hid_t distance;
     bool is_open;
     int32_t format_version;
     char *generator, *settings;
@@ -22,6 +24,23 @@ bool gg_stored_is_named(const char *path);
 /* Reads all but the field's values. A file that is not gridgen's, is damaged or has a newer format
  * is bad input, and the message names it. The caller closes `stored`, after a failure too. */
 gg_status gg_stored_open(const char *path, gg_stored *stored, gg_error *err);
+
+/* Along each axis, every stride-th point of the grid from the first. */
+typedef struct {
+    hsize_t first[3], stride[3], count[3];
+} gg_stored_points;
+
+/* Fills `values` with finite distances, c varying fastest. The message names the file. */
+gg_status gg_stored_read_field(gg_stored *stored, const gg_stored_points *points, float *values,
+                               gg_error *err);
+
+/* How many probes have blocking spheres: all or none. */
+size_t gg_stored_blocked_probes(gg_stored *stored);
+
+/* Rows of fractional centre and radius. The caller frees `*rows`, after a failure too.
+ * The message names the file. */
+gg_status gg_stored_read_blocking(gg_stored *stored, size_t probe, double **rows, size_t *count,
+                                  gg_error *err);
 
 /* Safe on a zeroed struct. */
 void gg_stored_close(gg_stored *stored);

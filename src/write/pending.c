@@ -110,6 +110,11 @@ gg_status gg_pending_open(gg_pending *file, const char *path, uint64_t bytes, gg
     return gg_pending_create(file, path, bytes, open_stream, file, err);
 }
 
+gg_status gg_pending_check(const gg_pending *file, gg_error *err)
+{
+    return ferror(file->stream) ? gg_pending_failure(file, errno, err) : GG_OK;
+}
+
 static bool close_stream(gg_pending *file)
 {
     FILE *stream = file->stream;

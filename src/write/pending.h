@@ -31,6 +31,9 @@ gg_status gg_pending_create(gg_pending *file, const char *path, uint64_t bytes,
 /* The same for a file to be written through `file->stream`. Write errors show at the commit. */
 gg_status gg_pending_open(gg_pending *file, const char *path, uint64_t bytes, gg_error *err);
 
+/* Fails if a write to the stream has, so that long work can stop before the commit. */
+gg_status gg_pending_check(const gg_pending *file, gg_error *err);
+
 /* Puts the files in place together: a signal finds all of them renamed, or none.
  * Those that were never created are passed over. */
 gg_status gg_pending_commit(gg_pending *files, size_t count, gg_error *err);
