@@ -17,6 +17,7 @@ missing_to_build() {
     has_header hdf5_hl.h || echo libhdf5-dev
     has_header cjson/cJSON.h || echo libcjson-dev
     has_header spglib.h || echo libsymspg-dev
+    has_header libdeflate.h || echo libdeflate-dev
 }
 
 missing_to_test() {

@@ -4,7 +4,7 @@
 PYTHON ?= $(shell scripts/find-python.sh)
 
 HDF5_CPPFLAGS ?= $(patsubst -I%,-isystem %,$(shell pkg-config --cflags hdf5 2>/dev/null))
-HDF5_LIBS ?= $(shell pkg-config --libs-only-L hdf5 2>/dev/null) -lhdf5_hl -lhdf5
+HDF5_LIBS ?= $(shell scripts/hdf5-libs.sh $(CC) $(LDFLAGS))
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
             -Wformat=2 -Wundef $(if $(WERROR),-Werror)
