@@ -23,7 +23,7 @@ missing_to_build() {
 missing_to_test() {
     has_header cmocka.h || echo libcmocka-dev
     scripts/find-python.sh >/dev/null || echo python3-pytest python3-h5py python3-scipy
-    [ -x /usr/bin/time ] || echo time
+    env time true 2>/dev/null || echo time
 }
 
 # The newest CUDA that both the driver and the oldest card can run: CUDA 13 needs capability 7.5.

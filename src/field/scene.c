@@ -159,6 +159,10 @@ int32_t gg_scene_slab_planes(const gg_scene *scene, int32_t tile_planes, size_t 
     size_t plane_bytes = (size_t)shape[1] * (size_t)gg_whole_leaves(shape[2]) * sizeof(float) *
                          (scene->problem.wants_nearest ? 2 : 1);
     size_t layer = (size_t)tile_planes;
+    if (scene->problem.method != GG_METHOD_TILED) { /* slow work, whose progress should show */
+        layer = 1;
+        wanted_bytes /= 8;
+    }
     while (layer > 1 && layer * plane_bytes > most_bytes)
         layer /= 2;
     size_t layers = (wanted_bytes < most_bytes ? wanted_bytes : most_bytes) / (layer * plane_bytes);

@@ -25,16 +25,25 @@ gg_status gg_pending_failure(const gg_pending *file, int cause, gg_error *err)
                              : "check the folder, or choose another output");
 }
 
-static bool make_folders_for(char *path)
+static gg_status make_folders(gg_pending *file, gg_error *err)
 {
+    char *path = file->target;
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        /* Such a path names no file until the folder is made, and then may name an input. */
+        bool leads_back = strstr(slash, "/../") != NULL;
         *slash = '\0';
-        bool exists = access(path, F_OK) == 0 || mkdir(path, 0777) == 0 || errno == EEXIST;
+        bool exists =
+            access(path, F_OK) == 0 || (!leads_back && (mkdir(path, 0777) == 0 || errno == EEXIST));
         *slash = '/';
+        if (!exists && leads_back)
+            return gg_bad_input(err,
+                                "%s: going back out of a missing folder could overwrite an "
+                                "input; write the path without \"..\"",
+                                file->path);
         if (!exists)
-            return false;
+            return gg_pending_failure(file, errno, err);
     }
-    return true;
+    return GG_OK;
 }
 
 /* Some network filesystems report no size at all; a write there fails in its own time. */
@@ -76,9 +85,7 @@ static gg_status choose_target(gg_pending *file, gg_error *err)
         return gg_bad_input(err, "%s: this is a folder or a device; give the output a file's name",
                             path);
     file->target = exists ? realpath(path, NULL) : strdup(path);
-    if (!file->target || !make_folders_for(file->target))
-        return gg_pending_failure(file, errno, err);
-    return GG_OK;
+    return file->target ? make_folders(file, err) : gg_pending_failure(file, errno, err);
 }
 
 gg_status gg_pending_create(gg_pending *file, const char *path, uint64_t bytes,

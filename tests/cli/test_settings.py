@@ -1,0 +1,146 @@
+"""Configs and flags: what wins, what is refused, and that the manual lists them all."""
+
+import json
+import re
+from pathlib import Path
+
+import h5py
+import pytest
+from program import CUBE, ROOT, call, refusal, report, save
+
+PAIR = CUBE | {
+    "atoms": [{"element": "C", "frac": [0, 0, 0]}, {"element": "Zn", "frac": [0.5, 0.5, 0.5]}]
+}
+
+
+def config(**keys):
+    return save("job/config.json", {"framework": PAIR} | keys)
+
+
+def radii(*words):
+    with h5py.File(report("run", *words, "--shape", 2)["output"]) as file:
+        return list(file["atoms/radius"])
+
+
+def test_radii_sets_files_and_overrides():
+    Path("job").mkdir()
+    Path("job/own.txt").write_text("C 1.1\nZn 2.2\n")
+    assert radii(config()) == [1.7, 1.39]
+    assert radii(config(radii="UFF")) == [1.7155, 1.231]
+    assert radii(config(radii="own.txt")) == [1.1, 2.2]
+    assert radii(config(radii={"zn": "0.5"})) == [1.7, 0.5]
+    assert radii(config(radii={"Zn": 0, "set": "own.txt"})) == [1.1, 0]
+    assert radii(config(radii={"Zn": 0.5}), "--radii", "zero") == [0, 0]
+    assert radii(config(radii={"Zn": 0.5}), "--radius", "c=3") == [3, 0.5]
+    assert radii(config(), "--radius", "C=3", "--radius", "Zn=4", "--radii", "uff") == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("grid", "flags", "shape"),
+    [
+        ({"spacing": 1}, "", [6, 6, 6]),
+        ({"spacing": 1}, "--spacing 2", [3, 3, 3]),
+        ({"spacing": 1}, "--shape 4", [4, 4, 4]),
+        ({"shape": [7, "8", 9]}, "", [7, 8, 9]),
+        ({"shape": 7}, "--spacing 3", [2, 2, 2]),
+        ({"size": [1, 2, 3]}, "--spacing 1 --cells 1,1,2", [6, 6, 12]),
+        ({"cells": [1, 1, 2]}, "--spacing 1 --size 1,2,3", [1, 2, 3]),
+    ],
+)
+def test_a_flag_wins_over_its_key(grid, flags, shape):
+    assert report("run", config(grid=grid), *flags.split())["shape"] == shape
+
+
+def test_paths_in_a_config_are_relative_to_it():
+    save("job/in/f.json", CUBE)
+    path = config(framework="in/f.json", output="out/deep/f.h5", grid={"shape": 2})
+    assert report("run", path)["name"] == "f"
+    report("run", path, "-o", "here.h5")
+    assert {str(path) for path in Path().rglob("*.h5")} == {"job/out/deep/f.h5", "here.h5"}
+
+
+def test_stored_settings_repeat_the_run():
+    flags = ["--size", "3,4,5", "--spacing", 0.3, "--radius", "C=0.1", "--nearest", "--no-view"]
+    report("run", config(radii="uff"), *flags, "-o", "first.h5")
+    with h5py.File("first.h5") as file:
+        stored = json.loads(file.attrs["settings"])
+    report("run", config(**stored), "-o", "second.h5")
+    assert Path("first.h5").read_bytes() == Path("second.h5").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("keys", "cause"),
+    [
+        ({"spacing": 0.1}, '"spacing", inside "grid"'),
+        ({"gird": {}}, 'did you mean "grid"'),
+        ({"grid": {"output": "x"}}, '"output", at the top level'),
+        ({"grid": 0.1}, "grid: must be an object"),
+        ({"grid": {"spacing": "0,1"}}, "decimal point"),
+        ({"grid": {"spacing": 1, "Spacing": 2}}, "repeated"),
+        ({"grid": {"spacing": 1}, "grid.spacing": 2}, "repeated"),
+        ({"grid": {"size": [1, 1, 1], "cells": 2}}, "cannot both"),
+        ({"grid": {"size": [1, 1, 10001]}}, "limit of 10000"),
+        ({"grid": {"origin": [0, 0, 2e7]}}, "limit of 10000000"),
+        ({"grid": {"origin": [0, 0]}}, "three numbers"),
+        ({"grid": {"shape": [1, 9000, 9000]}}, "2^26"),
+        ({"grid": {"shape": [9000, 8000, 8000]}}, "2^37"),
+        ({"grid": {"cells": 3000}}, "limit of 65535"),
+        ({"grid": {"cells": 2e6, "shape": 2}}, "coordinate"),
+        ({"radii": "cdcc"}, "neither a set"),
+        ({"radii": {"Qq": 1}}, "radii: Qq"),
+        ({"radii": {"C": 101}}, "limit of 100"),
+        ({"view": "maybe"}, "true or false"),
+        ({"threads": 1.5}, "whole number"),
+        ({"output": ""}, "output"),
+        ({"framework": 3}, "framework"),
+    ],
+)
+def test_bad_config(keys, cause):
+    message = refusal("run", config(**keys))
+    assert "job/config.json" in message and cause in message
+    assert [path.name for path in Path().iterdir()] == ["job"]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("", "command is missing"),
+        ("rnu", "gridgen run"),
+        ("run", "argument is missing"),
+        ("run cube.json more.json", "too many"),
+        ("run cube.json --spacng 1", "--spacing"),
+        ("run cube.json --spac 1", "unknown flag"),
+        ("run cube.json --spacing", "needs a value"),
+        ("run cube.json -o --json", "needs a value"),
+        ("run cube.json --json=yes", "no value"),
+        ("run cube.json --spacing 1 --shape 2", "cannot both"),
+        ("run cube.json --origin 0,5,0,0", "decimal comma"),
+        ("run cube.json --radius Zn", "Zn=1.39"),
+        ("info cube.json --spacing 1", "does not take"),
+    ],
+)
+def test_bad_usage(words, cause):
+    save("cube.json", CUBE)
+    assert cause in refusal(*words.split())
+
+
+def test_quiet_leaves_only_errors():
+    save("-odd.json", CUBE | {"cell": CUBE["cell"] | {"colour": 1}})
+    assert "warning" in call("run", "--", "-odd.json").stderr
+    done = call("run", "--quiet", "--json", "--", "-odd.json")
+    assert done.stderr == "" and len(json.loads(done.stdout)["warnings"]) == 1
+
+
+def test_help_manual_and_table_agree():
+    table = (ROOT / "src/job/settings_table.c").read_text()
+    flags, keys = (set(re.findall(rf'\.{kind} = "(.*?)"', table)) for kind in ("flag", "key"))
+    commands = re.findall(r"^  (\w+) ", call("--help").stdout, re.M)
+    helps = "".join(call("help", command).stdout for command in commands)
+    assert set(re.findall(r"^ +(?:-\w, )?--([\w-]+)", helps, re.M)) == flags
+
+    manual = (ROOT / "man/gridgen.1").read_text()
+    assert set(re.findall(r"^\.It Fl (?:\w , )?\\-([\w-]+)", manual, re.M)) == flags
+    section = manual.split(".Sh COMMANDS")[1].split(".Sh ")[0]
+    assert set(re.findall(r"^\.It Cm (\w+)", section, re.M)) == set(commands)
+    listed = re.findall(r"^\.It Ic (\S+)", (ROOT / "man/gridgen-config.5").read_text(), re.M)
+    assert set(listed) == keys | {"framework"}
