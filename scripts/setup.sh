@@ -16,13 +16,16 @@ missing_to_build() {
     has_program pkg-config || echo pkg-config
     has_header hdf5_hl.h || echo libhdf5-dev
     has_header cjson/cJSON.h || echo libcjson-dev
+    has_header libdeflate.h || echo libdeflate-dev
+    has_header png.h || echo libpng-dev
     has_header spglib.h || echo libsymspg-dev
     has_header libdeflate.h || echo libdeflate-dev
 }
 
 missing_to_test() {
     has_header cmocka.h || echo libcmocka-dev
-    scripts/find-python.sh >/dev/null || echo python3-pytest python3-h5py python3-scipy
+    scripts/find-python.sh >/dev/null ||
+        echo python3-pytest python3-h5py python3-scipy python3-matplotlib
     env time true 2>/dev/null || echo time
 }
 

@@ -7,13 +7,8 @@
 #include "base/text.h"
 
 const gg_command *const gg_commands[] = {
-    &gg_run_command,
-    &gg_pores_command,
-    &gg_info_command,
-    &gg_export_command,
-    &gg_devices_command,
-    &gg_help_command,
-    NULL,
+    &gg_run_command,     &gg_pores_command,   &gg_info_command, &gg_export_command,
+    &gg_network_command, &gg_devices_command, &gg_help_command, NULL,
 };
 
 gg_status gg_command_find(const char *name, const gg_command **command, gg_error *err)
@@ -84,11 +79,13 @@ gg_status gg_command_parse(const gg_command *command, int count, char **words, g
     bool takes_flags = true;
     for (int at = 0; at < count && !call->wants_help; at++) {
         char *word = words[at];
-        if (!takes_flags || word[0] != '-' || word[1] == '\0')
+        bool is_help = strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+        bool is_flag = command->print_own_options ? is_help : word[0] == '-' && word[1] != '\0';
+        if (!takes_flags || !is_flag)
             call->arguments[call->argument_count++] = word;
         else if (strcmp(word, "--") == 0)
             takes_flags = false;
-        else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+        else if (is_help)
             call->wants_help = true;
         else
             GG_TRY(read_flag(command, count, words, &at, &call->settings, err));

@@ -19,12 +19,15 @@ typedef struct {
     unsigned flags; /* its GG_FOR_ bit */
     int least_arguments, most_arguments;
 
+    /* For help. Only a command that reads its own options, from among its arguments, has it. */
+    void (*print_own_options)(void);
+
     /* Prints the result. main prints the error, and exits with the status. */
     gg_status (*run)(gg_invocation *call, gg_error *err);
 } gg_command;
 
 extern const gg_command gg_run_command, gg_pores_command, gg_info_command, gg_export_command,
-    gg_devices_command, gg_help_command;
+    gg_network_command, gg_devices_command, gg_help_command;
 
 /* Ends with NULL. */
 extern const gg_command *const gg_commands[];

@@ -34,6 +34,8 @@ void gg_print_help(const gg_command *command)
     for (const gg_setting *setting = gg_setting_table; setting->flag; setting++)
         if (setting->commands & command->flags)
             print_flag(setting);
+    if (command->print_own_options)
+        command->print_own_options();
     printf("%sExample: %s\n", command->flags ? "\n" : "", command->example);
 }
 

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "base/version.h"
 #include "cli/command.h"
 #include "cli/signals.h"
@@ -32,7 +33,11 @@ static gg_status dispatch(int count, char **words, gg_error *err)
 int main(int argc, char **argv)
 {
     gg_error err;
-    gg_status status = dispatch(argc > 0 ? argc - 1 : 0, argv + 1, &err);
+    /* Through a link called `network`, the program's name is the command. */
+    int first = argc > 0 && strcmp(gg_path_name(argv[0]), gg_network_command.name) != 0;
+    if (argc > 0)
+        argv[0] = (char *)gg_path_name(argv[0]);
+    gg_status status = dispatch(argc - first, argv + first, &err);
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == GG_OK)
         status = gg_failed(&err, "cannot write to standard output: %s", strerror(errno));
     if (status != GG_OK)

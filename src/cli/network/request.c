@@ -1,0 +1,163 @@
+#include "cli/network/request.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "crystal/radii.h"
+#include "write/block.h"
+#include "write/cube.h"
+
+#define SAMPLED "PROBE PROBE SAMPLES"
+
+/* clang-format off */
+const gg_network_option gg_network_options[] = {
+    {.name = "-res", .arguments = "", .extension = ".res", .print = gg_zeopp_print_diameters,
+     .help = "largest cavity, limiting diameter, largest cavity on its path"},
+    {.name = "-chan", .arguments = "PROBE", .number_count = 1, .extension = ".chan",
+     .print = gg_zeopp_print_channels, .help = "the same for each channel"},
+    {.name = "-sa", .arguments = SAMPLED, .number_count = 3, .extension = ".sa",
+     .print = gg_zeopp_print_areas, .help = "surface area"},
+    {.name = "-vol", .arguments = SAMPLED, .number_count = 3, .extension = ".vol",
+     .print = gg_zeopp_print_volumes, .help = "volume open to the probe's centre"},
+    {.name = "-volpo", .arguments = SAMPLED, .number_count = 3, .extension = ".volpo",
+     .print = gg_zeopp_print_occupiable, .needs_pocket_occupiable = true,
+     .help = "volume that the probe can cover"},
+    {.name = "-psd", .arguments = SAMPLED, .number_count = 3, .extension = ".psd_histo",
+     .print = gg_zeopp_print_distribution, .needs_distribution = true,
+     .help = "pore size distribution"},
+    {.name = "-block", .arguments = "PROBE SAMPLES", .number_count = 2,
+     .extension = GG_BLOCK_EXTENSION, .print = gg_zeopp_print_blocking, .needs_blocking = true,
+     .help = "spheres that fill the pockets, for RASPA"},
+    {.name = "-gridG", .arguments = "", .extension = GG_CUBE_EXTENSION,
+     .help = "the distance field as a cube file in Å"},
+    {0},
+};
+/* clang-format on */
+
+/* An option and the words up to the next one. */
+typedef struct {
+    const char *name;
+    char **words;
+    int count;
+} phrase;
+
+static bool is_option(const char *word)
+{
+    double number;
+    return word[0] == '-' && !gg_text_to_number(word, &number);
+}
+
+static size_t find_or_add_probe(gg_pore_options *pores, double radius)
+{
+    size_t n = 0;
+    while (n < pores->probe_count && pores->probes[n] != radius)
+        n++;
+    if (n == pores->probe_count)
+        pores->probes[pores->probe_count++] = radius;
+    return n;
+}
+
+static gg_status read_numbers(const phrase *given, gg_network_output *output,
+                              gg_pore_options *pores, gg_error *err)
+{
+    const int count = output->option->number_count;
+    double numbers[3] = {0};
+    for (int n = 0; n < count; n++)
+        if (!gg_text_to_number(given->words[n], &numbers[n]))
+            return gg_bad_input(err, "\"%.200s\" is not a number; it takes %s", given->words[n],
+                                output->option->arguments);
+    GG_TRY(gg_radius_check(numbers[0], err));
+    if (count == 3 && numbers[0] != numbers[1])
+        return gg_bad_input(err,
+                            "the channel probe (%s) differs from the probe (%s), which gridgen "
+                            "does not support; give one radius twice",
+                            given->words[0], given->words[1]);
+    output->samples = count > 1 ? floor(numbers[count - 1]) : 0;
+    if (output->samples < 0 || output->samples > INT32_MAX)
+        return gg_bad_input(err, "the sample count must lie between 0 and %d", INT32_MAX);
+    output->probe = find_or_add_probe(pores, numbers[0]);
+    return GG_OK;
+}
+
+/* As in `network -res *.cif`, where the first of two files would be taken for the output. */
+static bool is_another_structure(const char *path, const char *structure)
+{
+    return strcmp(gg_path_extension(path), gg_path_extension(structure)) == 0 &&
+           access(path, F_OK) == 0 && !gg_path_same_file(path, structure);
+}
+
+static gg_status read_output(const phrase *given, const gg_network_option *option,
+                             gg_network_request *request, gg_error *err)
+{
+    const int extra = given->count - option->number_count;
+    if (extra < 0 || extra > 1)
+        return gg_bad_input(err, "it takes %s%s[OUTFILE], and one structure ends the line",
+                            option->arguments, option->number_count ? " " : "");
+    if (request->output_count == GG_NETWORK_MOST_OUTPUTS)
+        return gg_bad_input(err, "more outputs than the limit of %d; split the call",
+                            GG_NETWORK_MOST_OUTPUTS);
+    gg_network_output *output = &request->outputs[request->output_count++];
+    output->option = option;
+    if (option->number_count > 0)
+        GG_TRY(read_numbers(given, output, &request->pores, err));
+    request->needs_pores |= option->print != NULL;
+    request->pores.distribution |= option->needs_distribution;
+    request->pores.blocking |= option->needs_blocking;
+    request->pores.pocket_occupiable |= option->needs_pocket_occupiable;
+
+    output->path = extra ? strdup(given->words[option->number_count])
+                         : gg_path_with_extension(request->structure, option->extension);
+    if (!output->path)
+        return gg_out_of_memory(err);
+    if (is_another_structure(output->path, request->structure))
+        return gg_bad_input(err,
+                            "the output %s looks like another structure, and would be "
+                            "overwritten; give one structure a call",
+                            output->path);
+    return GG_OK;
+}
+
+static gg_status read_phrase(const phrase *given, gg_network_request *request, gg_error *err)
+{
+    for (const gg_network_option *option = gg_network_options; option->name; option++)
+        if (strcmp(given->name, option->name) == 0)
+            return read_output(given, option, request, err);
+    const bool is_radii = strcmp(given->name, "-r") == 0;
+    if (!is_radii && strcmp(given->name, "-ha") != 0)
+        return gg_bad_input(err, "gridgen does not have this option of Zeo++; "
+                                 "`gridgen help network` lists those it has");
+    if (given->count > 1)
+        return gg_bad_input(err, "it takes one word at most, and one structure ends the line");
+    if (is_radii && given->count == 1)
+        request->radii = given->words[0];
+    return GG_OK;
+}
+
+gg_status gg_network_parse(int count, char **words, gg_network_request *request, gg_error *err)
+{
+    if (count == 0 || is_option(words[count - 1]))
+        return gg_bad_input(err, "a structure must end the line, as in `network -res MFI.cif`");
+    request->structure = words[--count];
+    for (int at = 0; at < count;) {
+        phrase given = {words[at], &words[at + 1], 0};
+        for (at++; at < count && !is_option(words[at]); at++)
+            given.count++;
+        gg_status status = read_phrase(&given, request, err);
+        if (status != GG_OK) {
+            gg_error_prefix(err, "%.200s", given.name);
+            return status;
+        }
+    }
+    if (request->output_count == 0)
+        return gg_bad_input(err, "nothing is asked for; add an option such as -res");
+    return GG_OK;
+}
+
+void gg_network_request_free(gg_network_request *request)
+{
+    for (size_t n = 0; n < request->output_count; n++)
+        free(request->outputs[n].path);
+}

@@ -1,0 +1,44 @@
+/* Zeo++'s command line, parsed. */
+#ifndef GG_CLI_NETWORK_REQUEST_H
+#define GG_CLI_NETWORK_REQUEST_H
+
+#include "cli/network/tables.h"
+
+/* An option that writes a file. */
+typedef struct {
+    const char *name;
+    const char *arguments; /* for help */
+    const char *extension;
+    const char *help;
+    void (*print)(const gg_zeopp_table *table); /* NULL for the grid */
+    int number_count; /* 1: a probe; 2: and samples; 3: and, before both, a channel probe */
+    bool needs_distribution, needs_blocking, needs_pocket_occupiable;
+} gg_network_option;
+
+/* Ends with a row that has no name. */
+extern const gg_network_option gg_network_options[];
+
+typedef struct {
+    const gg_network_option *option;
+    char *path;     /* owned */
+    size_t probe;   /* index into the request's probes */
+    double samples; /* only repeated in the files that state it */
+} gg_network_output;
+
+enum { GG_NETWORK_MOST_OUTPUTS = GG_MAX_PROBES };
+
+/* Start from {0}. */
+typedef struct {
+    const char *structure, *radii; /* borrowed; `radii` is NULL for the default ones */
+    gg_network_output outputs[GG_NETWORK_MOST_OUTPUTS];
+    size_t output_count;
+    bool needs_pores;
+    gg_pore_options pores; /* has no probes if no option names one */
+} gg_network_request;
+
+/* The caller frees `request`, after a failure too. */
+gg_status gg_network_parse(int count, char **words, gg_network_request *request, gg_error *err);
+
+void gg_network_request_free(gg_network_request *request);
+
+#endif

@@ -1,0 +1,27 @@
+/* Pore descriptors in the layouts of Zeo++'s files. */
+#ifndef GG_CLI_NETWORK_TABLES_H
+#define GG_CLI_NETWORK_TABLES_H
+
+#include <stdio.h>
+
+#include "pores/pores.h"
+
+/* One file, and what goes into it. All borrowed. */
+typedef struct {
+    FILE *out;
+    const char *name; /* the file's own, on one line */
+    const gg_framework *framework;
+    const gg_pores *pores;
+    const gg_probe_result *probe;
+    double samples;
+} gg_zeopp_table;
+
+void gg_zeopp_print_diameters(const gg_zeopp_table *table);    /* .res */
+void gg_zeopp_print_channels(const gg_zeopp_table *table);     /* .chan */
+void gg_zeopp_print_areas(const gg_zeopp_table *table);        /* .sa */
+void gg_zeopp_print_volumes(const gg_zeopp_table *table);      /* .vol */
+void gg_zeopp_print_occupiable(const gg_zeopp_table *table);   /* .volpo */
+void gg_zeopp_print_distribution(const gg_zeopp_table *table); /* .psd_histo */
+void gg_zeopp_print_blocking(const gg_zeopp_table *table);     /* .block */
+
+#endif

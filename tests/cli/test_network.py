@@ -1,0 +1,231 @@
+"""`gridgen network`, on a simple cubic lattice of spheres, whose pores have formulas."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from cube import read_cube
+from program import CUBE, GRIDGEN, call, refusal, report, save
+
+EDGE, RADIUS = 6, 1.7
+VOLUME = EDGE**3
+DENSITY = 12.011 * 1.66053907 / VOLUME
+LCD, PLD = EDGE * 3**0.5 - 2 * RADIUS, EDGE * 2**0.5 - 2 * RADIUS
+SEALED = 2.6  # a probe that fits the cavity but not its windows
+NUMBER = r"-?\d+(?:\.\d+)?"
+
+
+@pytest.fixture(autouse=True)
+def structure(scratch_folder):
+    save("in/c.json", CUBE)
+
+
+def network(line):
+    done = call("network", *line.split())
+    assert done.returncode == 0, done.stderr
+
+
+def numbers_in(path, layout):
+    """The numbers of a file that must match `layout`, in which # stands for one."""
+    text = Path(path).read_text()
+    match = re.fullmatch(re.escape(layout).replace(r"\#", f"({NUMBER})"), text)
+    assert match, text
+    return [float(number) for number in match.groups()]
+
+
+def free_fraction(radius):
+    """Outside spheres that may overlap their six neighbours."""
+    cap = max(radius - EDGE / 2, 0)
+    return 1 - np.pi * (4 / 3 * radius**3 - 2 * cap**2 * (3 * radius - cap)) / VOLUME
+
+
+def test_diameters_go_beside_the_structure():
+    network("-ha -res in/c.json")
+    assert numbers_in("in/c.res", "    in/c.res    # #  #\n") == pytest.approx(
+        [LCD, PLD, LCD], abs=1e-4
+    )
+
+
+def test_radii_file_and_a_link_called_network():
+    Path("network").symlink_to(GRIDGEN)
+    Path("my.rad").write_text("C 1.0\nO 1.5\n")
+    words = ["./network", "-r", "my.rad", "-ha", "DEF", "-res", "out.res", "in/c.json"]
+    subprocess.run(words, check=True, capture_output=True)
+    assert float(Path("out.res").read_text().split()[1]) == pytest.approx(LCD + 1.4, abs=1e-4)
+
+
+def test_channels():
+    network(f"-r -chan 1.2 open -chan {SEALED} shut in/c.json")
+    summary = " summary(Max_of_columns_above)   # #  #  probe_rad: #  probe_diam: #\n"
+    layout = "open   1 channels identified of dimensionality 3 \nChannel  0  #  #  #\nopen"
+    assert numbers_in("open", layout + summary) == pytest.approx(
+        [LCD, PLD, LCD] * 2 + [1.2, 2.4], abs=1e-4
+    )
+    layout = "shut   0 channels identified of dimensionality \nshut"
+    assert numbers_in("shut", layout + summary) == [0, 0, 0, SEALED, 2 * SEALED]
+
+
+AREAS = (
+    "@ out Unitcell_volume: #   Density: #   ASA_A^2: # ASA_m^2/cm^3: # ASA_m^2/g: # "
+    "NASA_A^2: # NASA_m^2/cm^3: # NASA_m^2/g: #\n"
+    "Number_of_channels: {} Channel_surface_area_A^2: {}\n"
+    "Number_of_pockets: {} Pocket_surface_area_A^2: {}\n"
+)
+VOLUMES = (
+    "@ out Unitcell_volume: #   Density: #   AV_A^3: # AV_Volume_fraction: # AV_cm^3/g: # "
+    "NAV_A^3: # NAV_Volume_fraction: # NAV_cm^3/g: #\n"
+    "Number_of_channels: {} Channel_volume_A^3: {}\nNumber_of_pockets: {} Pocket_volume_A^3: {}\n"
+)
+
+
+def area_figures(area):
+    return [area, 1e4 * area / VOLUME, 1e4 * area / VOLUME / DENSITY]
+
+
+def volume_figures(fraction):
+    return [fraction * VOLUME, fraction, fraction / DENSITY]
+
+
+@pytest.mark.parametrize("probe", [0, 1.2])
+def test_area_and_volume_of_a_channel(probe):
+    area, fraction = 4 * np.pi * (RADIUS + probe) ** 2, free_fraction(RADIUS + probe)
+    network(f"-sa {probe} {probe} 2000 out in/c.json")
+    assert numbers_in("out", AREAS.format(1, "#  ", 0, "")) == pytest.approx(
+        [VOLUME, DENSITY, *area_figures(area), 0, 0, 0, area], rel=1e-4
+    )
+    network(f"-vol {probe} {probe} 5e4 out in/c.json")
+    assert numbers_in("out", VOLUMES.format(1, "#  ", 0, "")) == pytest.approx(
+        [VOLUME, DENSITY, *volume_figures(fraction), 0, 0, 0, fraction * VOLUME], rel=2e-3
+    )
+
+
+def test_pockets_are_those_of_the_pores_command():
+    (probe,) = report("pores", "in/c.json", "--probe", SEALED, "--blocking")["pores"]["probes"]
+    area, fraction = probe["pocket_area"], probe["pocket_fraction"]
+    network(f"-sa {SEALED} {SEALED} 1 out -block {SEALED} 10 in/c.json")
+    assert numbers_in("out", AREAS.format(0, "", 1, "#  ")) == pytest.approx(
+        [VOLUME, DENSITY, 0, 0, 0, *area_figures(area), area], rel=1e-4
+    )
+    network(f"-vol {SEALED} {SEALED} 1 out in/c.json")
+    assert numbers_in("out", VOLUMES.format(0, "", 1, "#  ")) == pytest.approx(
+        [VOLUME, DENSITY, 0, 0, 0, *volume_figures(fraction), fraction * VOLUME], rel=1e-4
+    )
+    spheres = np.ravel(probe["blocking"])
+    layout = "#\n" + "# # # #\n" * len(probe["blocking"])
+    assert numbers_in("in/c.block", layout) == pytest.approx([len(spheres) / 4, *spheres], abs=1e-6)
+    assert area > 0 and fraction > 0 and len(spheres) > 0
+
+
+def test_occupiable_volume():
+    network("-volpo 1.2 1.2 5000 out in/c.json")
+    layout = (
+        "@ out Unitcell_volume: #   Density: #   POAV_A^3: # POAV_Volume_fraction: # "
+        "POAV_cm^3/g: # PONAV_A^3: # PONAV_Volume_fraction: # PONAV_cm^3/g: #\n"
+        "PROBE_OCCUPIABLE_VOL_CALC: filename| density(g/cm3)| probe rad| N points| probe ctr A "
+        "fract| probe ctr NA fract| A fract| NA fract| narrow fract |ovlp fract.\n"
+        "PROBE_OCCUPIABLE___RESULT: out" + "\t#" * 9 + "\n"
+    )
+    void, centres = free_fraction(RADIUS), free_fraction(RADIUS + 1.2)  # it touches every point
+    expected = [VOLUME, DENSITY, *volume_figures(void), 0, 0, 0]
+    expected += [DENSITY, 1.2, 5000, centres, 0, void, 0, 0, 1 - void]
+    assert numbers_in("out", layout) == pytest.approx(expected, rel=2e-3, abs=2e-4)
+
+
+def histogram(path):
+    layout = (
+        "Pore size distribution histogram\nBin size (A): 0.1\nNumber of bins: 1000\nFrom: 0\n"
+        "To: 100\nTotal samples: #\nAccessible samples: #\n"
+        "Fraction of sample points in node spheres: #\n"
+        "Fraction of sample points outside node spheres: 0\n\n"
+        "Bin Count Cumulative_dist Derivative_dist\n" + "# # # #\n" * 1000
+    )
+    found = numbers_in(path, layout)
+    return found[:3], np.reshape(found[3:], (1000, 4)).T
+
+
+def test_distribution_counts_probe_centres():
+    network(f"-psd 1.2 1.2 50000 -psd {SEALED} {SEALED} 10 shut in/c.json")
+    head, (start, count, cumulative, derivative) = histogram("in/c.psd_histo")
+    fraction = free_fraction(RADIUS + 1.2)
+    assert head == pytest.approx([50000, 50000 * fraction, fraction], rel=2e-3)
+    assert count.sum() == head[1] and np.allclose(start, np.arange(1000) / 10)
+    assert count.argmax() == np.flatnonzero(count).max() == int(LCD * 10)
+    assert np.allclose(cumulative, count[::-1].cumsum()[::-1] / head[1], rtol=0, atol=1e-4)
+    assert np.allclose(derivative[1:-1], -np.gradient(cumulative, 0.1)[1:-1], rtol=0, atol=1e-4)
+
+    head, (_, *columns) = histogram("shut")
+    assert head == [10, 0, 0] and not np.any(columns)
+
+
+def test_numbers_never_have_an_exponent():
+    save("vast.json", {**CUBE, "cell": {"a": 110, "b": 110, "c": 110}})
+    network("-vol 0 0 1 out vast.json")
+    assert numbers_in("out", VOLUMES.format(1, "#  ", 0, ""))[:2] == pytest.approx(
+        [110**3, DENSITY * VOLUME / 110**3], rel=1e-4
+    )
+
+
+def test_grid_has_both_end_planes():
+    cell = {"a": 3, "b": 4.5, "c": 3.7, "gamma": 100}
+    save("g.json", {"cell": cell, "atoms": [{"element": "O", "frac": [0.2, 0.4, 0.9]}]})
+    network("-gridG g.json")
+    cube = read_cube("g.cube", lines_before_values=1)
+    turn = np.radians(100)
+    vectors = np.array([[3, 0, 0], [4.5 * np.cos(turn), 4.5 * np.sin(turn), 0], [0, 0, 3.7]])
+    assert cube.values.shape == (21, 31, 26) and cube.number.tolist() == [8]
+    assert np.allclose(cube.step, vectors / [[20], [30], [25]], rtol=0, atol=1e-6)
+    assert np.allclose(cube.position, [0.2, 0.4, 0.9] @ vectors, rtol=0, atol=1e-6)
+
+    images = (np.indices((3, 3, 3)).reshape(3, -1).T - 1 + [0.2, 0.4, 0.9]) @ vectors
+    points = np.indices(cube.values.shape).reshape(3, -1).T / [20, 30, 25] @ vectors
+    exact = np.linalg.norm(points[:, None] - images, axis=2).min(axis=1) - 1.52
+    assert np.abs(cube.values.ravel() - exact).max() <= 1e-4
+
+
+def test_a_file_name_cannot_add_a_line():
+    assert call("network", "-res", "a\nb", "in/c.json").returncode == 0
+    assert Path("a\nb").read_text().count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("", "a structure must end the line"),
+        ("in/c.json -res", "a structure must end the line"),
+        ("-ha in/c.json", "nothing is asked for"),
+        ("-res -nor in/c.json", "-nor: gridgen does not have this option"),
+        ("-res -ray_atom 1 1 5 in/c.json", "-ray_atom: gridgen does not have this option"),
+        ("-res -sa 1.2 1.5 100 in/c.json", "-sa: the channel probe (1.2) differs from the probe"),
+        ("-vol 1.2 1.2 in/c.json", "-vol: it takes PROBE PROBE SAMPLES [OUTFILE]"),
+        ("-res a b in/c.json", "-res: it takes [OUTFILE]"),
+        ("-chan wide in/c.json", '-chan: "wide" is not a number'),
+        ("-chan -1 in/c.json", "-chan: "),
+        ("-chan 101 in/c.json", "limit"),
+        ("-block 1.2 -5 in/c.json", "-block: the sample count"),
+        ("-r a b -res in/c.json", "-r: it takes one word at most"),
+        ("-r none.rad -res in/c.json", "none.rad"),
+        ("-res none.json", "none.json"),
+        ("-res " * 65 + "in/c.json", "limit of 64"),
+        ("-res -chan 1 ./in/c.json in/c.json", "would overwrite this input"),
+        ("-r my.rad -res my.rad in/c.json", "would overwrite this input"),
+        ("-res in/c.json vast.json", "looks like another structure"),
+        ("-res -gridG vast.json", "too large for -gridG"),
+    ],
+    ids=lambda text: text[:40],
+)
+def test_refusal_changes_nothing(line, cause):
+    def files():
+        return {path: path.read_text() for path in Path().rglob("*") if path.is_file()}
+
+    Path("my.rad").write_text("C 1.0\n")
+    save("vast.json", {**CUBE, "cell": {"a": 9900, "b": 6, "c": 6}})
+    before = files()
+    assert cause in refusal("network", *line.split())
+    assert files() == before
+
+
+def test_help_lists_every_option():
+    listed = re.findall(r"^  (-\w+)", call("network", "--help").stdout, re.MULTILINE)
+    assert " ".join(listed) == "-r -ha -res -chan -sa -vol -volpo -psd -block -gridG"
