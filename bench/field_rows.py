@@ -1,14 +1,11 @@
 """The rate at which the field is computed, without writing it."""
 
-import itertools
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import h5py
-import numpy as np
 from harness import DATA, THE_FIVE, Bench, Row, mean, run
-from scipy.spatial import cKDTree
+from reference import check_field
 
 IRMOF_1, MFI = DATA / "IRMOF-1.json", DATA / "MFI.json"
 STREAMS = 4  # one small grid does not fill the card
@@ -16,8 +13,8 @@ STREAMS = 4  # one small grid does not fill the card
 
 def rate(bench: Bench, path: Path, spacing: float, mode: str, count: int, *cells: int) -> float:
     """In points per second. bench/field.c checks the values before it times them."""
-    words = [bench.program("field"), str(path), str(spacing), mode, *map(str, (count, *cells))]
-    return float(run(list(map(str, words)), one_core=mode == "cpu" and count == 1).output)
+    one_core = mode == "cpu" and count == 1
+    return float(run([bench.program("field"), path, spacing, mode, count, *cells], one_core).output)
 
 
 def gpu_rate(
@@ -32,28 +29,11 @@ def tree_rate(bench: Bench, path: Path, spacing: float) -> float:
     """SciPy on rows spread over the grid, with the trees already built."""
     output = bench.scratch / "tree.h5"
     bench.report("run", path, "--spacing", spacing, "--backend", "cpu", "-o", output)
-    with h5py.File(output) as file:
-        field, cell, step = (file[name][...] for name in ("distance", "cell", "step"))
-        position, radius = file["atoms/position"][...], file["atoms/radius"][...]
+    trees, points = check_field(output, rows_per_axis=20)
     output.unlink()
-
-    inverse = np.linalg.inv(cell)
-    margin = (field.max() + radius.max()) * np.linalg.norm(inverse, axis=0)
-    shifts = np.array(list(itertools.product(*(range(-n, n + 1) for n in 1 + margin.astype(int)))))
-    trees = {}
-    for size in np.unique(radius):
-        images = (position[radius == size] @ inverse + shifts[:, None]).reshape(-1, 3)
-        trees[size] = cKDTree(images[((images > -margin) & (images < 1 + margin)).all(1)] @ cell)
-
-    stride = field.shape[0] // 20
-    index = np.mgrid[: field.shape[0] : stride, : field.shape[1] : stride, : field.shape[2]]
-    points = index.reshape(3, -1).T @ step
     start = time.perf_counter()
-    found = np.min([tree.query(points)[0] - size for size, tree in trees.items()], axis=0)
-    seconds = time.perf_counter() - start
-    if not np.abs(found - field[tuple(index)].ravel()).max() <= 1e-4:
-        raise RuntimeError(f"SciPy and gridgen disagree on {path}")
-    return len(points) / seconds
+    trees.field(points)
+    return len(points) / (time.perf_counter() - start)
 
 
 def gpu_rows(bench: Bench) -> Iterator[Row]:
