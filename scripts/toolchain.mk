@@ -14,6 +14,10 @@ GG_CPPFLAGS := -D_GNU_SOURCE -Isrc -I. $(HDF5_CPPFLAGS)
 GG_CFLAGS := -std=c11 -fopenmp -pthread -fno-math-errno -fno-trapping-math $(WARNINGS)
 GG_LIBS := $(HDF5_LIBS) -ldeflate -lpng -lcjson -lsymspg -lm
 
+# For geometry on three-vectors, which gcc otherwise leaves as loops, or packs in pairs at a loss.
+SCALAR_CFLAGS := $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),, \
+                     -fpeel-loops -fno-tree-slp-vectorize)
+
 ifeq ($(origin NVCC),undefined)
 NVCC := $(shell scripts/find-nvcc.sh)
 endif

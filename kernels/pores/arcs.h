@@ -81,47 +81,6 @@ GG_SHARED void gg_edge_spans(const gg_pore_space *space, const gg_tile *tile, co
     }
 }
 
-/* Where two balls meet, as seen from a tile's centre. Angles start at u, and turn towards v. */
-typedef struct {
-    double centre[3], radius;
-    double axis[3], u[3], v[3];
-    double foot, apart; /* from the first ball's centre to this one, and to the second's */
-} gg_circle;
-
-/* False if the balls do not meet within `reach` of the tile's centre. */
-GG_SHARED bool gg_circle_between(const gg_ball *a, const gg_ball *b, double reach,
-                                 gg_circle *circle)
-{
-    gg_subtract(b->centre, a->centre, circle->axis);
-    double apart_squared = gg_dot(circle->axis, circle->axis), sum = a->radius + b->radius;
-    if (apart_squared >= sum * sum)
-        return false;
-    circle->apart = sqrt(apart_squared);
-    gg_scale(circle->axis, 1 / circle->apart);
-    circle->foot = (apart_squared + (a->radius - b->radius) * sum) / (2 * circle->apart);
-    double radius_squared = (a->radius - circle->foot) * (a->radius + circle->foot);
-    gg_add_scaled(a->centre, circle->foot, circle->axis, circle->centre);
-    double height = gg_dot(circle->centre, circle->axis);
-    if (!(radius_squared > 0) || fabs(height) > reach)
-        return false;
-    circle->radius = sqrt(radius_squared);
-
-    /* u points at the tile's centre, so that the seam of the angles lies away from it. */
-    gg_cross(circle->centre, circle->axis, circle->v);
-    double aside = gg_length(circle->v), miss = aside - circle->radius;
-    if (miss * miss + height * height > reach * reach)
-        return false;
-    if (aside < 1e-3 * reach) {
-        bool along_x = fabs(circle->axis[0]) > 0.7;
-        double across[3] = {along_x ? 0.0 : 1.0, along_x ? 1.0 : 0.0, 0};
-        gg_cross(across, circle->axis, circle->v);
-        aside = gg_length(circle->v);
-    }
-    gg_scale(circle->v, 1 / aside);
-    gg_cross(circle->v, circle->axis, circle->u);
-    return true;
-}
-
 /* A number from -2 to 2 that rises with the angle of (x, y), from -pi to pi, and is far cheaper. */
 GG_SHARED double gg_turn_of(double x, double y)
 {
@@ -136,6 +95,56 @@ GG_SHARED void gg_direction_of_turn(double turn, double *x, double *y)
     *y = across * inverse;
 }
 
+/* Where two balls meet, as seen from a tile's centre. Angles start at u, and turn towards v. */
+typedef struct {
+    double centre[3], radius;
+    double axis[3], u[3], v[3];
+    double foot, apart; /* from the first ball's centre to this one, and to the second's */
+    double turn, cos_turn, sin_turn; /* how far either way it can be in the tile */
+} gg_circle;
+
+/* False if the balls cannot meet in the box, whose corners are within `reach` of its centre. */
+GG_SHARED bool gg_circle_between(const gg_ball *a, const gg_ball *b, const gg_box *box,
+                                 double reach, gg_circle *circle)
+{
+    gg_subtract(b->centre, a->centre, circle->axis);
+    double apart_squared = gg_dot(circle->axis, circle->axis), sum = a->radius + b->radius;
+    double foot_apart = (apart_squared + (a->radius - b->radius) * sum) / 2;
+    double height = gg_dot(a->centre, circle->axis) + foot_apart;
+    if ((apart_squared >= sum * sum) | (fabs(height) > gg_box_reach(box, circle->axis)))
+        return false;
+    circle->apart = sqrt(apart_squared);
+    double inverse = 1 / circle->apart;
+    gg_scale(circle->axis, inverse);
+    circle->foot = foot_apart * inverse;
+    double radius_squared = (a->radius - circle->foot) * (a->radius + circle->foot);
+    if (!(radius_squared > 0))
+        return false;
+    gg_add_scaled(a->centre, circle->foot, circle->axis, circle->centre);
+    circle->radius = sqrt(radius_squared);
+
+    /* u points at the tile's centre, so that the seam of the angles lies away from it. */
+    gg_cross(circle->centre, circle->axis, circle->v);
+    double aside = gg_length(circle->v);
+    circle->cos_turn = (gg_dot(circle->centre, circle->centre) + radius_squared - reach * reach) /
+                       (2 * circle->radius * aside + 1e-300);
+    if (circle->cos_turn >= 1)
+        return false;
+    if (aside < 1e-3 * reach) {
+        bool along_x = fabs(circle->axis[0]) > 0.7;
+        double across[3] = {along_x ? 0.0 : 1.0, along_x ? 1.0 : 0.0, 0};
+        gg_cross(across, circle->axis, circle->v);
+        aside = gg_length(circle->v);
+        circle->cos_turn = -1;
+    }
+    circle->cos_turn = gg_most(circle->cos_turn, -1);
+    circle->sin_turn = sqrt(1 - circle->cos_turn * circle->cos_turn);
+    circle->turn = gg_turn_of(circle->cos_turn, circle->sin_turn);
+    gg_scale(circle->v, 1 / aside);
+    gg_cross(circle->v, circle->axis, circle->u);
+    return true;
+}
+
 /* Keeps the turns at which (point - centre) . normal <= limit. */
 GG_SHARED void gg_circle_clip(const gg_circle *circle, const double normal[3], double limit,
                               gg_spans *spans)
@@ -143,6 +152,13 @@ GG_SHARED void gg_circle_clip(const gg_circle *circle, const double normal[3], d
     double x = circle->radius * gg_dot(normal, circle->u);
     double y = circle->radius * gg_dot(normal, circle->v);
     double room = x * x + y * y - limit * limit;
+    /* A short stretch lies in the triangle of its ends and the meeting of their tangents. */
+    double ends = x * circle->cos_turn - limit, spread = fabs(y) * circle->sin_turn;
+    double apex = x - limit * circle->cos_turn;
+    if ((circle->cos_turn > 0) & (fabs(ends) > spread) & (ends * apex > 0)) {
+        spans->count = ends > 0 ? 0 : spans->count;
+        return;
+    }
     if (room <= 0) {
         spans->count = limit < 0 ? 0 : spans->count;
         return;
@@ -223,26 +239,63 @@ GG_SHARED double gg_arc_distance_squared(const gg_arc *arc, const double offset[
     return gg_dot(offset, offset) + arc->radius * (arc->radius - 2 * towards);
 }
 
-/* Atom n of the tile, swollen by the probe. False if its surface cannot cross the tile. */
-GG_SHARED bool gg_swollen_atom(const gg_pore_space *space, const gg_tile *tile, int32_t n,
-                               const double origin[3], double probe, gg_ball *ball)
+enum { GG_KEPT_BALLS = 32 };
+
+/* A tile's atoms, swollen by the probe and seen from its centre, less those that cannot reach into
+ * it. Those that do not fit are made as needed. */
+typedef struct {
+    const gg_pore_space *space;
+    const gg_tile *tile;
+    gg_box box;
+    double probe;
+    int32_t count, skipped;
+    gg_ball kept[GG_KEPT_BALLS];
+} gg_swollen;
+
+GG_SHARED gg_ball gg_swollen_ball(const gg_swollen *balls, int32_t n)
 {
-    *ball = gg_tile_atom(space, tile, n, origin);
-    ball->radius += probe;
-    double reach = ball->radius + tile->radius;
-    return gg_dot(ball->centre, ball->centre) <= reach * reach;
+    if (n < GG_KEPT_BALLS)
+        return balls->kept[n];
+    gg_ball ball = gg_tile_atom(balls->space, balls->tile, n + balls->skipped, balls->box.centre);
+    ball.radius += balls->probe;
+    return ball;
 }
 
-/* The turns of the circle of atoms i and j that lie in the tile and in no other atom. */
-GG_SHARED void gg_circle_spans(const gg_pore_space *space, const gg_tile *tile,
-                               const double origin[3], double probe, int32_t i, int32_t j,
+/* False if one of them swallows the tile. */
+GG_SHARED bool gg_swell_atoms(gg_swollen *balls, const gg_pore_space *space, const gg_tile *tile,
+                              double probe)
+{
+    balls->space = space;
+    balls->tile = tile;
+    balls->box = gg_tile_box(space, tile, 1);
+    balls->probe = probe;
+    int32_t kept = 0, n = 0;
+    for (; n < tile->count && kept < GG_KEPT_BALLS; n++) {
+        gg_ball ball = gg_tile_atom(space, tile, n, balls->box.centre);
+        ball.radius += probe;
+        double farthest = gg_dot(ball.centre, ball.centre) + tile->radius * tile->radius +
+                          2 * gg_box_reach(&balls->box, ball.centre);
+        if (farthest < ball.radius * ball.radius)
+            return false;
+        balls->kept[kept] = ball;
+        kept += gg_may_reach(&balls->box, ball.centre, ball.radius);
+    }
+    balls->skipped = n - kept;
+    balls->count = tile->count - balls->skipped;
+    return true;
+}
+
+/* The turns of the circle of balls i and j that lie in the tile and in no other ball. */
+GG_SHARED void gg_circle_spans(const gg_swollen *balls, int32_t i, int32_t j,
                                const gg_circle *circle, gg_spans *spans)
 {
-    gg_spans_start(spans, -2, 2);
-    for (int32_t n = 0; n < tile->count && spans->count > 0; n++) {
-        gg_ball other;
-        if (n == i || n == j || !gg_swollen_atom(space, tile, n, origin, probe, &other))
+    const gg_pore_space *space = balls->space;
+    const gg_tile *tile = balls->tile;
+    gg_spans_start(spans, -circle->turn, circle->turn);
+    for (int32_t n = 0; n < balls->count && spans->count > 0; n++) {
+        if (n == i || n == j)
             continue;
+        gg_ball other = gg_swollen_ball(balls, n);
         gg_subtract(other.centre, circle->centre, other.centre);
         double limit = gg_dot(other.centre, other.centre) + circle->radius * circle->radius -
                        other.radius * other.radius;
@@ -266,25 +319,23 @@ GG_SHARED bool gg_surface_may_cross(const gg_tile *tile, double probe)
 GG_SHARED_CALL int32_t gg_tile_arcs(const gg_pore_space *space, const gg_tile *tile, double probe,
                                     gg_arc *out, int64_t room)
 {
-    if (!gg_surface_may_cross(tile, probe))
+    gg_swollen balls;
+    if (!gg_surface_may_cross(tile, probe) || !gg_swell_atoms(&balls, space, tile, probe))
         return 0;
-    double origin[3];
-    gg_transform(tile->centre, &space->lattice.cell, origin);
     int32_t found = 0;
-    for (int32_t i = 0; i < tile->count; i++) {
-        gg_ball a, b;
-        if (!gg_swollen_atom(space, tile, i, origin, probe, &a))
-            continue;
-        for (int32_t j = i + 1; j < tile->count; j++) {
+    for (int32_t i = 0; i < balls.count; i++) {
+        gg_ball a = gg_swollen_ball(&balls, i);
+        for (int32_t j = i + 1; j < balls.count; j++) {
+            gg_ball b = gg_swollen_ball(&balls, j);
             gg_circle circle;
             gg_spans spans;
-            if (!gg_swollen_atom(space, tile, j, origin, probe, &b) ||
-                !gg_circle_between(&a, &b, tile->radius, &circle))
+            if (!gg_circle_between(&a, &b, &balls.box, tile->radius, &circle))
                 continue;
-            gg_circle_spans(space, tile, origin, probe, i, j, &circle, &spans);
+            gg_circle_spans(&balls, i, j, &circle, &spans);
             for (int n = 0; n < spans.count; n++, found++)
                 if (found < room)
-                    out[found] = gg_arc_on(&circle, &a, &b, origin, spans.from[n], spans.to[n]);
+                    out[found] =
+                        gg_arc_on(&circle, &a, &b, balls.box.centre, spans.from[n], spans.to[n]);
         }
     }
     return found;

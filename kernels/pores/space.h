@@ -108,6 +108,13 @@ GG_SHARED double gg_box_reach(const gg_box *box, const double v[3])
            fabs(gg_dot(v, box->edge.row[2]));
 }
 
+/* False only if a ball misses the box. `centre` is seen from the box's. */
+GG_SHARED bool gg_may_reach(const gg_box *box, const double centre[3], double radius)
+{
+    double squared = gg_dot(centre, centre), gap = squared - gg_box_reach(box, centre);
+    return gap * fabs(gap) <= radius * radius * squared;
+}
+
 GG_SHARED int gg_child_count(const gg_tile *tile)
 {
     return tile->split ? 1 << ((tile->split & 1) + (tile->split >> 1 & 1) + (tile->split >> 2)) : 0;

@@ -5,13 +5,15 @@
 #include "kernels/pores/simplex.h"
 
 enum {
-    GG_SEARCHED_ATOMS = 14, /* the most whose triples are all tried */
+    GG_FEW_ATOMS = 16,      /* trying all their triples is cheaper than splitting the tile */
+    GG_SEARCHED_ATOMS = 32, /* the same in a tile so small that its atoms may well be tied */
     GG_SAMPLED_ATOMS = 10,  /* a tile with no more is sampled whatever its size */
 };
 
 /* Tile radii, Å. */
-#define GG_SAMPLED_RADIUS 1.9
+#define GG_SAMPLED_RADIUS 2.6
 #define GG_CROWDED_RADIUS 0.4 /* below it, splitting only serves the search for windows */
+#define GG_TIED_RADIUS 0.05
 #define GG_SMALLEST_RADIUS 2e-5
 
 GG_SHARED void gg_tile_set_radius(const gg_pore_space *space, gg_tile *tile)
@@ -60,29 +62,37 @@ GG_SHARED gg_tile gg_child_tile(const gg_pore_space *space, const gg_tile *paren
 /* The atom nearest to a tile's centre, which the others must beat somewhere to be listed. */
 typedef struct {
     gg_box box;
-    double toward[3], clearance;
+    double toward[3]; /* the unit vector to it, times each half-edge */
+    double clearance, radius;
     double farthest; /* no atom whose surface is further from the centre can beat it */
     double bend;     /* the most that its distance rises above its tangent plane */
+    double margin;   /* Å², for rounding */
 } gg_rival;
 
 GG_SHARED void gg_rival_set(gg_rival *rival, const gg_pore_space *space, const gg_tile *tile,
                             gg_ball nearest)
 {
-    double distance = gg_length(nearest.centre) + 1e-300, radius = tile->radius * GG_TILE_PADDING;
-    double margin = 100 * space->rounding;
-    gg_copy(nearest.centre, rival->toward);
-    gg_scale(rival->toward, 1 / distance);
+    double distance = gg_length(nearest.centre) + 1e-300, reach = tile->radius * GG_TILE_PADDING;
+    for (int k = 0; k < 3; k++)
+        rival->toward[k] = gg_dot(nearest.centre, rival->box.edge.row[k]) / distance;
     rival->clearance = distance - nearest.radius;
-    rival->farthest = rival->clearance + 2 * radius + margin;
-    rival->bend = gg_least(radius * radius / (2 * distance), 2 * radius) + margin;
+    rival->radius = nearest.radius;
+    rival->farthest = rival->clearance + 2 * reach + 100 * space->rounding;
+    rival->bend = gg_least(reach * reach / (2 * distance), 2 * reach);
+    rival->margin = 200 * space->rounding * (distance + reach + space->lattice.largest_radius);
 }
 
+/* The atom wins where its distance is under the rival's plus the difference of their radii.
+ * Squared, that is a half-space, but for a term in that difference times the rival's distance. */
 GG_SHARED bool gg_can_beat(const gg_rival *rival, gg_ball atom)
 {
-    double distance = gg_length(atom.centre), clearance = distance - atom.radius, tilt[3];
-    gg_add_scaled(atom.centre, -distance, rival->toward, tilt);
-    double lead = clearance - rival->clearance - rival->bend;
-    return (clearance <= rival->farthest) & (lead * distance <= gg_box_reach(&rival->box, tilt));
+    double squared = gg_dot(atom.centre, atom.centre), tie = rival->clearance + atom.radius;
+    double farthest = rival->farthest + atom.radius, tilt = 0;
+    for (int k = 0; k < 3; k++)
+        tilt += fabs(gg_dot(atom.centre, rival->box.edge.row[k]) - tie * rival->toward[k]);
+    double larger = gg_most(atom.radius - rival->radius, 0);
+    return (squared <= farthest * farthest) &
+           (squared - tie * tie <= 2 * (tilt + larger * rival->bend) + rival->margin);
 }
 
 /* Writes at most `room` images, and counts them all in tile->count. */
@@ -197,8 +207,9 @@ GG_SHARED void gg_tile_plan(const gg_pore_space *space, gg_tile *tile)
     }
 
     if (tile->roles & GG_TILE_DEFERRED) {
-        bool few = tile->count <= GG_SEARCHED_ATOMS;
-        if (tile->count < 3 || (tile->count > 8 && gg_atoms_to_one_side(space, tile)))
+        bool few =
+            tile->count <= (tile->radius > GG_TIED_RADIUS ? GG_FEW_ATOMS : GG_SEARCHED_ATOMS);
+        if (tile->count < 3 || (!few && gg_atoms_to_one_side(space, tile)))
             tile->roles ^= GG_TILE_DEFERRED;
         else if (few || tile->radius <= GG_SMALLEST_RADIUS)
             tile->roles ^= GG_TILE_DEFERRED | GG_TILE_SEARCHED;

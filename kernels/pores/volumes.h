@@ -18,8 +18,8 @@ enum { GG_LANES = 8 };
 #endif
 
 enum {
-    GG_CENTRE_SAMPLES = 480000, /* a cell, for the void and the space open to the probe's centre */
-    GG_COVER_SAMPLES = 80000,   /* a cell, for the dearer test of what else the probe covers */
+    GG_CENTRE_SAMPLES = 400000, /* a cell, for the void and the space open to the probe's centre */
+    GG_COVER_SAMPLES = 64000,   /* a cell, for the dearer test of what else the probe covers */
 };
 
 /* What covers a point; the greater wins. */
@@ -67,9 +67,10 @@ typedef struct {
     int32_t nearest[GG_BATCH]; /* in the tile's list */
 } gg_batch;
 
-/* Fills the batch with the tile's samples from `first`, but not beyond `end`. */
+/* Fills the batch with the tile's samples from `first`, but not beyond `end`. Clearances above
+ * `ceiling` may come out too high. */
 GG_SHARED void gg_batch_fill(gg_batch *batch, const gg_pore_space *space, const gg_tile *tile,
-                             const gg_box *box, int32_t first, int32_t end)
+                             const gg_box *box, int32_t first, int32_t end, double ceiling)
 {
     uint64_t seed = 0, bits;
     uint32_t start[3];
@@ -100,6 +101,8 @@ GG_SHARED void gg_batch_fill(gg_batch *batch, const gg_pore_space *space, const 
         }
     for (int32_t listed = 0; listed < tile->count; listed++) {
         gg_ball atom = gg_tile_atom(space, tile, listed, box->centre);
+        if (!gg_may_reach(box, atom.centre, atom.radius + ceiling))
+            continue;
         float x = (float)atom.centre[0], y = (float)atom.centre[1], z = (float)atom.centre[2];
         float radius = (float)atom.radius;
         for (int group = 0; group < count; group += GG_LANES)
@@ -146,7 +149,7 @@ GG_SHARED void gg_count_centres(const gg_pore_space *space, const gg_surveyed_pr
     if (tile->clearance - tile->radius <= probe->map.radius) {
         gg_box box = gg_tile_box(space, tile, 1);
         gg_batch batch;
-        gg_batch_fill(&batch, space, tile, &box, first, total);
+        gg_batch_fill(&batch, space, tile, &box, first, total, probe->map.radius);
         float radius = (float)probe->map.radius;
         in_void = in_region = 0;
         for (int group = 0; group < batch.count; group += GG_LANES)
@@ -273,34 +276,42 @@ GG_SHARED void gg_count_cover(const gg_pore_space *space, const gg_surveyed_prob
     int32_t total = gg_sample_count(tile, GG_COVER_SAMPLES), counts[3] = {0, 0, 0};
     gg_box box = gg_tile_box(space, tile, 1);
     gg_batch batch;
-    gg_batch_fill(&batch, space, tile, &box, first, total);
+    gg_batch_fill(&batch, space, tile, &box, first, total, probe->map.radius);
+
+    /* The void, less the centres that are sure to be a channel's. */
+    gg_fringe fringe;
+    int32_t sample[GG_BATCH], count = 0;
+    float radius = (float)probe->map.radius;
+    float ceiling = own_cover == GG_CHANNEL_COVERED ? radius : INFINITY;
+    for (int n = 0; n < batch.count; n++) {
+        sample[count] = n;
+        fringe.x[count] = batch.x[n];
+        fringe.y[count] = batch.y[n];
+        fringe.z[count] = batch.z[n];
+        fringe.cover[count] = GG_UNCOVERED;
+        count += (batch.clearance[n] > 0) & (batch.clearance[n] <= ceiling);
+    }
+    if (count == 0)
+        return;
+    fringe.count = count;
+    gg_cover_by_arcs(space, probe, tile->centre, tile->half, tile->radius, &fringe);
 
     gg_landmark landmark = {NULL, {0, 0, 0}, GG_NO_REGION};
-    gg_fringe fringe;
-    fringe.count = 0;
-    for (int n = 0; n < batch.count; n++) {
-        if (!(batch.clearance[n] > 0))
-            continue;
+    for (int n = 0; n < count; n++) {
         double point[3];
-        gg_batch_point(&batch, n, box.centre, point);
-        bool is_free = batch.clearance[n] > (float)probe->map.radius;
-        int32_t cover =
-            is_free
-                ? gg_cover_by(&probe->map, gg_surveyed_region(space, probe, tile, point, &landmark))
-                : gg_cover_from_above(space, probe, tile, batch.nearest[n], point, &landmark);
-        if (cover == GG_CHANNEL_COVERED) {
-            counts[cover] += !is_free;
-            continue;
+        gg_batch_point(&batch, sample[n], box.centre, point);
+        int32_t cover = fringe.cover[n], other = GG_UNCOVERED;
+        if (batch.clearance[sample[n]] > radius) {
+            other =
+                gg_cover_by(&probe->map, gg_surveyed_region(space, probe, tile, point, &landmark));
+            if (other == GG_CHANNEL_COVERED)
+                continue;
+        } else if (cover != GG_CHANNEL_COVERED) {
+            other =
+                gg_cover_from_above(space, probe, tile, batch.nearest[sample[n]], point, &landmark);
         }
-        fringe.x[fringe.count] = batch.x[n];
-        fringe.y[fringe.count] = batch.y[n];
-        fringe.z[fringe.count] = batch.z[n];
-        fringe.cover[fringe.count++] = cover;
+        counts[other > cover ? other : cover]++;
     }
-    if (fringe.count > 0)
-        gg_cover_by_arcs(space, probe, tile->centre, tile->half, tile->radius, &fringe);
-    for (int n = 0; n < fringe.count; n++)
-        counts[fringe.cover[n]]++;
 
     int64_t weight = (int64_t)(gg_tile_share(tile) / total / GG_VOLUME_UNIT);
     for (int cover = 0; cover < 3; cover++)

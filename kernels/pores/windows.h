@@ -8,9 +8,7 @@
 
 #include "kernels/pores/tiles.h"
 
-enum {
-    GG_MOST_TILE_WINDOWS = GG_SEARCHED_ATOMS * (GG_SEARCHED_ATOMS - 1) * (GG_SEARCHED_ATOMS - 2) / 6
-};
+enum { GG_SPREAD_ATOMS = 12 };
 
 typedef struct {
     alignas(16) double point[3];
@@ -29,6 +27,7 @@ typedef struct {
     double slack; /* Å, and share of a triangle; symmetry puts windows on triangles' edges */
     gg_ball atom[GG_SEARCHED_ATOMS];
     uint32_t partners[GG_SEARCHED_ATOMS]; /* bit j: a later atom j can tie with it in the tile */
+    uint32_t beyond[GG_SEARCHED_ATOMS];   /* as from gg_sides_beyond */
 } gg_triples;
 
 /* More atoms than are ever tried tie in the smallest tile, as in a perfect ring or cage. Any that
@@ -36,8 +35,8 @@ typedef struct {
 GG_SHARED void gg_choose_spread_atoms(const gg_pore_space *space, const gg_tile *tile,
                                       gg_triples *triples)
 {
-    double direction[GG_SEARCHED_ATOMS][3];
-    for (int chosen = 0; chosen < GG_SEARCHED_ATOMS; chosen++) {
+    double direction[GG_SPREAD_ATOMS][3];
+    for (int chosen = 0; chosen < GG_SPREAD_ATOMS; chosen++) {
         double widest = INFINITY;
         triples->atom[chosen] = gg_tile_atom(space, tile, 0, triples->box.centre);
         for (int32_t n = 0; n < tile->count; n++) {
@@ -55,25 +54,61 @@ GG_SHARED void gg_choose_spread_atoms(const gg_pore_space *space, const gg_tile 
     }
 }
 
-GG_SHARED void gg_find_partners(gg_triples *triples, double radius)
+/* A bit for each of 26 planes that touch the tile, at its faces, edges and corners, if `offset`
+ * from its centre is beyond that plane. A triangle whose corners share a bit misses the tile. */
+GG_SHARED uint32_t gg_sides_beyond(const gg_matrix *to_tile, const double offset[3])
 {
-    double slope[GG_SEARCHED_ATOMS][3], clearance[GG_SEARCHED_ATOMS], bend[GG_SEARCHED_ATOMS];
+    double at[3];
+    gg_transform(offset, to_tile, at);
+    double a = at[0], b = at[1], c = at[2];
+    const double along[13] = {6 * a,          6 * b,           6 * c,           3 * (a + b),
+                              3 * (a - b),    3 * (a + c),     3 * (a - c),     3 * (b + c),
+                              3 * (b - c),    2 * (a + b + c), 2 * (a + b - c), 2 * (a - b + c),
+                              2 * (a - b - c)};
+    uint32_t above = 0, below = 0;
+    for (int n = 0; n < 13; n++) {
+        above = 2 * above + (along[n] > 6);
+        below = 2 * below + (along[n] < -6);
+    }
+    return above << 13 | below;
+}
+
+/* False if all the atoms are beyond one plane. */
+GG_SHARED bool gg_find_sides(gg_triples *triples, const gg_lattice *lattice, const gg_tile *tile)
+{
+    gg_matrix to_tile;
+    for (int k = 0; k < 3; k++) {
+        double scale = 1 / (tile->half[k] + 100 * triples->slack * lattice->inverse_height[k]);
+        for (int i = 0; i < 3; i++)
+            to_tile.row[i][k] = lattice->inverse.row[i][k] * scale;
+    }
+    uint32_t shared = ~0u;
+    for (int n = 0; n < triples->count; n++)
+        shared &= triples->beyond[n] = gg_sides_beyond(&to_tile, triples->atom[n].centre);
+    return !shared;
+}
+
+/* Atoms that tie at a level d have the same power, |x - centre|² - (radius + d)², and the
+ * difference of two powers is linear in x and d. */
+GG_SHARED void gg_find_partners(gg_triples *triples, const gg_tile *tile)
+{
+    double power[GG_SEARCHED_ATOMS], slope[GG_SEARCHED_ATOMS][3];
     for (int i = 0; i < triples->count; i++) {
         const gg_ball *atom = &triples->atom[i];
-        double distance = gg_length(atom->centre), inverse = 1 / (distance + 1e-300);
+        double touch = atom->radius + tile->clearance;
+        power[i] = (gg_dot(atom->centre, atom->centre) - touch * touch) / 2;
         for (int k = 0; k < 3; k++)
-            slope[i][k] = gg_dot(atom->centre, triples->box.edge.row[k]) * inverse;
-        clearance[i] = distance - atom->radius;
-        bend[i] = radius * radius * inverse / 2;
+            slope[i][k] = gg_dot(atom->centre, triples->box.edge.row[k]);
     }
+    double margin =
+        4 * triples->slack * (gg_length(triples->atom[0].centre) + 2 * tile->radius + 1);
     for (int i = 0; i < triples->count; i++) {
         triples->partners[i] = 0;
         for (int j = i + 1; j < triples->count; j++) {
-            double lead = clearance[j] - clearance[i];
-            double tilt = fabs(slope[i][0] - slope[j][0]) + fabs(slope[i][1] - slope[j][1]) +
-                          fabs(slope[i][2] - slope[j][2]);
-            double gap = gg_most(lead - bend[i], -lead - bend[j]) - tilt;
-            triples->partners[i] |= (uint32_t)(gap <= 4 * triples->slack) << j;
+            double play = fabs(slope[i][0] - slope[j][0]) + fabs(slope[i][1] - slope[j][1]) +
+                          fabs(slope[i][2] - slope[j][2]) +
+                          fabs(triples->atom[i].radius - triples->atom[j].radius) * tile->radius;
+            triples->partners[i] |= (uint32_t)(fabs(power[i] - power[j]) <= play + margin) << j;
         }
     }
 }
@@ -159,28 +194,35 @@ GG_SHARED bool gg_window_is_among(const gg_window *window, const gg_window *othe
 }
 
 /* The windows of a tile that has GG_TILE_SEARCHED. Returns how many it wrote, or room + 1 if they
- * do not fit; GG_MOST_TILE_WINDOWS always do. */
+ * do not fit. */
 GG_SHARED int gg_tile_windows(const gg_pore_space *space, const gg_tile *tile, gg_window *out,
                               int room)
 {
     bool crowded = tile->count > GG_SEARCHED_ATOMS;
     gg_triples triples;
     triples.box = gg_tile_box(space, tile, 1);
-    triples.count = crowded ? (int)GG_SEARCHED_ATOMS : tile->count;
+    triples.count = crowded ? (int)GG_SPREAD_ATOMS : tile->count;
     triples.slack = crowded ? 5 * GG_SMALLEST_RADIUS : 1e-7;
     if (crowded)
         gg_choose_spread_atoms(space, tile, &triples);
     else
         for (int n = 0; n < triples.count; n++)
             triples.atom[n] = gg_tile_atom(space, tile, n, triples.box.centre);
-    gg_find_partners(&triples, tile->radius);
+    if (!gg_find_sides(&triples, &space->lattice, tile))
+        return 0;
+    gg_find_partners(&triples, tile);
 
     int found = 0;
     for (int i = 0; i < triples.count; i++)
         for (uint32_t seconds = triples.partners[i]; seconds; seconds &= seconds - 1) {
             int j = gg_lowest_bit(seconds);
             const gg_ball *a = &triples.atom[i], *b = &triples.atom[j];
-            for (uint32_t thirds = seconds & triples.partners[j]; thirds; thirds &= thirds - 1) {
+            uint32_t thirds = seconds & triples.partners[j];
+            for (int k = j + 1; k < triples.count; k++)
+                thirds &=
+                    ~((uint32_t)((triples.beyond[i] & triples.beyond[j] & triples.beyond[k]) != 0)
+                      << k);
+            for (; thirds; thirds &= thirds - 1) {
                 const gg_ball *c = &triples.atom[gg_lowest_bit(thirds)];
                 double to_b[3], to_c[3], normal[3];
                 gg_subtract(b->centre, a->centre, to_b);

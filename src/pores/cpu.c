@@ -36,32 +36,51 @@ static void close_session(void *opened)
     free(session);
 }
 
-static bool link_tile(void *context, size_t index, gg_pile *out)
+static bool search_tile(void *context, size_t index, gg_pile *out)
 {
     const gg_tree *tree = context;
-    gg_window windows[GG_MOST_TILE_WINDOWS];
-    int count = gg_tile_windows(&tree->space, gg_tree_tile(tree, &tree->searched, index), windows,
-                                GG_MOST_TILE_WINDOWS);
-    gg_link *links = gg_pile_room(out, (size_t)count);
-    if (!links)
-        return false;
-    for (int n = 0; n < count; n++) {
-        links[n].level = windows[n].level;
-        for (int side = 0; side < 2; side++)
-            links[n].summit[side] = gg_summit_beside(&tree->space, &windows[n], side);
+    const gg_tile *tile = gg_tree_tile(tree, &tree->searched, index);
+    for (int room = 64;; room *= 2) {
+        gg_window *windows = gg_pile_room(out, (size_t)room);
+        if (!windows)
+            return false;
+        int count = gg_tile_windows(&tree->space, tile, windows, room);
+        if (count <= room) {
+            out->count += (size_t)count;
+            return true;
+        }
     }
-    out->count += (size_t)count;
+}
+
+typedef struct {
+    const gg_pore_space *space;
+    const gg_window *windows;
+    gg_link *links;
+} linking;
+
+static bool link_window(void *context, size_t index, gg_pile *out)
+{
+    (void)out;
+    const linking *work = context;
+    work->links[index].level = work->windows[index].level;
+    for (int side = 0; side < 2; side++)
+        work->links[index].summit[side] =
+            gg_summit_beside(work->space, &work->windows[index], side);
     return true;
 }
 
 static gg_status find_links(void *opened, gg_link **links, size_t *count, gg_error *err)
 {
     cpu_session *session = opened;
-    gg_pile found = {.item_size = sizeof(gg_link)};
-    bool done = gg_crew_run(&session->crew, "windows", session->tree.searched.count, link_tile,
-                            &session->tree, &found);
-    *links = found.items;
-    *count = found.count;
+    gg_tree *tree = &session->tree;
+    gg_pile windows = {.item_size = sizeof(gg_window)};
+    bool done =
+        gg_crew_run(&session->crew, "windows", tree->searched.count, search_tile, tree, &windows);
+    *count = windows.count;
+    *links = done ? calloc(*count + 1, sizeof **links) : NULL;
+    linking work = {&tree->space, windows.items, *links};
+    done = *links && gg_crew_run(&session->crew, "cavities", *count, link_window, &work, NULL);
+    free(windows.items);
     return done ? GG_OK : out_of_memory(session, err);
 }
 
