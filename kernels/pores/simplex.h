@@ -5,7 +5,7 @@
 
 #include "kernels/pores/space.h"
 
-enum { GG_KEPT_PLANES = 32, GG_MOST_PIVOTS = 100 };
+enum { GG_KEPT_PLANES = 32, GG_MOST_PIVOTS = 200 };
 
 typedef struct {
     double slope[3]; /* per unit of each variable */
@@ -19,6 +19,7 @@ typedef struct {
     double point[3];
     gg_matrix axes;   /* the move that a unit of each variable stands for */
     bool slopes_only; /* take every height as 0 */
+    uint32_t replaced;
     gg_plane lowest;
     gg_plane kept[GG_KEPT_PLANES];
 } gg_planes;
@@ -43,11 +44,13 @@ GG_SHARED void gg_planes_at(gg_planes *planes, const gg_pore_space *space, const
     gg_copy(point, planes->point);
     planes->axes = *axes;
     planes->slopes_only = slopes_only;
+    planes->replaced = 0;
     planes->lowest = none;
     for (int32_t n = 0; n < tile->count; n++) {
         gg_plane plane = gg_tangent_plane(planes, n);
-        if (n < GG_KEPT_PLANES)
-            planes->kept[n] = plane;
+        gg_plane *kept = &planes->kept[n % GG_KEPT_PLANES];
+        if (n < GG_KEPT_PLANES || plane.height < kept->height)
+            *kept = plane;
         if (plane.height < planes->lowest.height)
             planes->lowest = plane;
     }
@@ -90,30 +93,42 @@ GG_SHARED bool gg_pivot(gg_vertex *vertex, const double normal[4], double excess
     return true;
 }
 
-/* By how much the vertex lies above the lowest plane, and that plane's constraint. */
-GG_SHARED double gg_excess_over_planes(const gg_planes *planes, const double at[4],
-                                       double normal[4])
+GG_SHARED double gg_excess_over_plane(const gg_plane *plane, const double at[4], double normal[4])
 {
-    int32_t count = planes->tile->count, lowest = 0, n = 0;
+    for (int k = 0; k < 3; k++)
+        normal[k] = -plane->slope[k];
+    normal[3] = 1;
+    return at[3] - (plane->height + gg_dot(plane->slope, at));
+}
+
+/* By how much the vertex lies above the lowest kept plane, and that plane's constraint. */
+GG_SHARED double gg_excess_over_kept(const gg_planes *planes, const double at[4], double normal[4])
+{
+    const gg_plane *lowest = &planes->lowest;
     double least = INFINITY;
-    for (; n < count && n < GG_KEPT_PLANES; n++) {
+    for (int32_t n = 0; n < planes->tile->count && n < GG_KEPT_PLANES; n++) {
         double height = planes->kept[n].height + gg_dot(planes->kept[n].slope, at);
-        lowest = height < least ? n : lowest;
+        lowest = height < least ? &planes->kept[n] : lowest;
         least = gg_least(height, least);
     }
-    gg_plane plane = count > 0 ? planes->kept[lowest] : planes->lowest;
-    for (; n < count; n++) {
-        gg_plane other = gg_tangent_plane(planes, n);
-        double height = other.height + gg_dot(other.slope, at);
+    return gg_excess_over_plane(lowest, at, normal);
+}
+
+/* The same over all the planes of a long list. The lowest takes the place of a kept one. */
+GG_SHARED double gg_excess_over_all(gg_planes *planes, const double at[4], double normal[4])
+{
+    gg_plane lowest = planes->lowest;
+    double least = INFINITY;
+    for (int32_t n = 0; n < planes->tile->count; n++) {
+        gg_plane plane = gg_tangent_plane(planes, n);
+        double height = plane.height + gg_dot(plane.slope, at);
         if (height < least) {
             least = height;
-            plane = other;
+            lowest = plane;
         }
     }
-    for (int k = 0; k < 3; k++)
-        normal[k] = -plane.slope[k];
-    normal[3] = 1;
-    return at[3] - least;
+    planes->kept[planes->replaced++ % GG_KEPT_PLANES] = lowest;
+    return gg_excess_over_plane(&lowest, at, normal);
 }
 
 GG_SHARED double gg_excess_over_box(const double low[3], const double high[3], const double at[4],
@@ -153,8 +168,8 @@ typedef struct {
 
 /* The variables stay between `low` and `high`. With `held`, an offset from the planes' point, the
  * ball whose radius is the height must also hold that point, to 1e-3 Å. */
-GG_SHARED gg_peak gg_highest_point(const gg_planes *planes, const double low[3],
-                                   const double high[3], const double *held)
+GG_SHARED gg_peak gg_highest_point(gg_planes *planes, const double low[3], const double high[3],
+                                   const double *held)
 {
     /* The start is the best corner for the lowest plane alone. */
     gg_vertex vertex = {{0, 0, 0, 0}, {{0, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 1}}};
@@ -167,12 +182,20 @@ GG_SHARED gg_peak gg_highest_point(const gg_planes *planes, const double low[3],
     vertex.at[3] = first->height + gg_dot(first->slope, vertex.at);
 
     double normal[4], noise = planes->space->rounding / 4;
-    bool solved = false;
+    bool solved = false, rough = false;
     for (int pivots = 0; pivots < GG_MOST_PIVOTS; pivots++) {
         double excess = gg_excess_over_box(low, high, vertex.at, normal);
         if (excess <= 1e-9) {
-            excess = gg_excess_over_planes(planes, vertex.at, normal);
+            excess = gg_excess_over_kept(planes, vertex.at, normal);
             solved = excess <= noise;
+        }
+        if (solved && planes->tile->count > GG_KEPT_PLANES) {
+            /* Each look at a long list is dear, so most of a large rise will do for a climb. */
+            excess = gg_excess_over_all(planes, vertex.at, normal);
+            double rise = vertex.at[3] - first->height;
+            rough = !held && !planes->slopes_only && rise > 0.01 && excess < 0.2 * rise;
+            solved = excess <= noise || rough;
+            vertex.at[3] -= rough ? excess : 0;
         }
         if (solved && held) {
             excess = gg_excess_over_cone(planes, held, vertex.at, normal);
@@ -186,8 +209,8 @@ GG_SHARED gg_peak gg_highest_point(const gg_planes *planes, const double low[3],
     if (solved) {
         gg_transform(vertex.at, &planes->axes, peak.move);
         peak.height = vertex.at[3];
-        peak.sharp = gg_least(gg_least(vertex.edge[0][3], vertex.edge[1][3]),
-                              gg_least(vertex.edge[2][3], vertex.edge[3][3])) > 1e-4;
+        peak.sharp = !rough && gg_least(gg_least(vertex.edge[0][3], vertex.edge[1][3]),
+                                        gg_least(vertex.edge[2][3], vertex.edge[3][3])) > 1e-4;
     }
     return peak;
 }
