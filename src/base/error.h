@@ -10,8 +10,9 @@
 /* The values are the program's exit statuses. */
 typedef enum {
     GG_OK = 0,
-    GG_FAILED = 1,    /* disk, memory or device */
-    GG_BAD_INPUT = 2, /* usage, config or structure */
+    GG_FAILED = 1,        /* disk, memory or device */
+    GG_BAD_INPUT = 2,     /* usage, config or structure */
+    GG_PARTLY_FAILED = 3, /* a batch has finished, but not all of its frameworks */
 } gg_status;
 
 typedef struct {

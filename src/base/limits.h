@@ -14,6 +14,7 @@
 #define GG_MAX_GRID_POINTS ((int64_t)1 << 37)
 #define GG_MAX_PROBES 64
 #define GG_MAX_THREADS 4096
+#define GG_MAX_SHARDS 10000
 
 /* Lengths in Å. */
 #define GG_MAX_EDGE 1e4

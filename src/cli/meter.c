@@ -10,42 +10,50 @@
 
 #define ERASE_LINE "\r\033[K"
 
-static void describe_time_left(double elapsed, double share, char *text, size_t size)
+static void describe_time_left(double seconds, char *text, size_t size)
 {
-    double seconds = ceil(elapsed * (1 - share) / share);
-    if (!(share > 0))
+    if (!isfinite(seconds))
         text[0] = '\0';
     else if (seconds < 120)
-        snprintf(text, size, ", %.0f s left", seconds);
+        snprintf(text, size, ", %.0f s left", ceil(seconds));
     else if (seconds < 7200)
         snprintf(text, size, ", %.0f min left", seconds / 60);
     else
         snprintf(text, size, ", %.1f h left", seconds / 3600);
 }
 
-static void report(void *context, const char *stage, double share)
+void gg_meter_show(gg_meter *meter, const char *stage, double share, const char *amount,
+                   double seconds_left)
 {
-    gg_meter *meter = context;
     double now = gg_now();
-    if (!meter->stage || strcmp(stage, meter->stage) != 0) {
-        meter->stage = stage;
-        meter->stage_start = now;
-    }
     if (now < meter->next_showing)
         return;
     meter->next_showing = now + (meter->is_terminal ? 0.1 : 10);
 
     char left[64];
-    describe_time_left(now - meter->stage_start, share, left, sizeof left);
+    describe_time_left(seconds_left, left, sizeof left);
     if (!meter->is_terminal) {
-        fprintf(stderr, "gridgen: %s: %.0f%%%s\n", stage, 100 * share, left);
+        fprintf(stderr, "gridgen: %s: %s%s\n", stage, amount, left);
         return;
     }
-    const char bar[] = "##############################";
+    const char bar[] = "####################"; /* with a batch's counts, within 80 columns */
     const int width = sizeof bar - 1;
-    fprintf(stderr, ERASE_LINE "%s [%-*.*s] %3.0f%%%s", stage, width, (int)(share * width), bar,
-            100 * share, left);
+    fprintf(stderr, ERASE_LINE "%s [%-*.*s] %4s%s", stage, width, (int)(share * width), bar, amount,
+            left);
     meter->is_shown = true;
+}
+
+static void report(void *context, const char *stage, double share)
+{
+    gg_meter *meter = context;
+    if (!meter->stage || strcmp(stage, meter->stage) != 0) {
+        meter->stage = stage;
+        meter->stage_start = gg_now();
+    }
+    char percent[16];
+    snprintf(percent, sizeof percent, "%.0f%%", 100 * share);
+    gg_meter_show(meter, stage, share, percent,
+                  (gg_now() - meter->stage_start) * (1 - share) / share);
 }
 
 const gg_progress *gg_meter_start(gg_meter *meter, bool is_quiet)

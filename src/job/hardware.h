@@ -17,6 +17,12 @@ bool gg_hardware_is_large(const gg_job *job, const gg_settings *settings);
  * has chosen. */
 const char *gg_hardware_choose(gg_settings *settings, bool is_large);
 
+/* Of a backend that has been chosen. */
+static inline const char *gg_hardware_name(const gg_settings *settings)
+{
+    return settings->backend == GG_BACKEND_CUDA ? "cuda" : "cpu";
+}
+
 /* Opens the chosen backend. On success the caller closes it. */
 gg_status gg_hardware_open(const gg_settings *settings, gg_backend **backend, gg_error *err);
 

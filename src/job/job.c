@@ -43,14 +43,20 @@ static gg_status read_named_structure(gg_job *job, const cJSON *name, const gg_s
     return read_structure(job, NULL, settings, err);
 }
 
-static gg_status read_document(gg_job *job, const cJSON *document, gg_settings *settings,
-                               gg_error *err)
+/* A config's keys go into `configured`, which is `settings`, or NULL to refuse a config. */
+static gg_status read_document(gg_job *job, const cJSON *document, const gg_settings *settings,
+                               gg_settings *configured, gg_error *err)
 {
     const cJSON *framework =
         cJSON_IsObject(document) ? cJSON_GetObjectItem(document, GG_FRAMEWORK_KEY) : NULL;
     if (!framework)
         return read_structure(job, document, settings, err);
-    GG_TRY(gg_config_apply(document, job->argument, settings, err));
+    if (!configured)
+        return gg_bad_input(err,
+                            "%s: this is a config, not a structure; name its framework instead, "
+                            "and give its settings with --config",
+                            job->argument);
+    GG_TRY(gg_config_apply(document, job->argument, configured, err));
     if (cJSON_IsObject(framework))
         return read_structure(job, framework, settings, err);
     gg_status status = read_named_structure(job, framework, settings, err);
@@ -59,29 +65,42 @@ static gg_status read_document(gg_job *job, const cJSON *document, gg_settings *
     return status;
 }
 
-static gg_status read_json(gg_job *job, gg_settings *settings, gg_error *err)
+static gg_status read_json(gg_job *job, const gg_settings *settings, gg_settings *configured,
+                           gg_error *err)
 {
     cJSON *document;
     gg_status status = gg_json_read(job->argument, &document, err);
     if (status == GG_OK)
-        status = read_document(job, document, settings, err);
+        status = read_document(job, document, settings, configured, err);
     else
         gg_error_prefix(err, "%s", job->argument);
     cJSON_Delete(document);
     return status;
 }
 
-gg_status gg_job_read(gg_job *job, const char *argument, gg_settings *settings, gg_error *err)
+static gg_status read_argument(gg_job *job, const char *argument, const gg_settings *settings,
+                               gg_settings *configured, gg_error *err)
 {
     double start = gg_now();
     snprintf(job->argument, sizeof job->argument, "%s", argument);
     snprintf(job->structure, sizeof job->structure, "%s", argument);
     gg_read_options options = read_options(settings, NULL);
     gg_status status = gg_read_is_json(argument, &options)
-                           ? read_json(job, settings, err)
+                           ? read_json(job, settings, configured, err)
                            : read_structure(job, NULL, settings, err);
     job->seconds.read = gg_now() - start;
     return status;
+}
+
+gg_status gg_job_read(gg_job *job, const char *argument, gg_settings *settings, gg_error *err)
+{
+    return read_argument(job, argument, settings, settings, err);
+}
+
+gg_status gg_job_read_structure(gg_job *job, const char *path, const gg_settings *settings,
+                                gg_error *err)
+{
+    return read_argument(job, path, settings, NULL, err);
 }
 
 gg_status gg_job_check_output(const gg_job *job, const gg_settings *settings, const char *output,

@@ -28,6 +28,10 @@ typedef struct {
  * where a flag has set them. The caller frees `job`, after a failure too. */
 gg_status gg_job_read(gg_job *job, const char *argument, gg_settings *settings, gg_error *err);
 
+/* The same for a file that must be a structure, since its settings are shared with other jobs. */
+gg_status gg_job_read_structure(gg_job *job, const char *path, const gg_settings *settings,
+                                gg_error *err);
+
 /* Refuses to write `output` if the job read from it. */
 gg_status gg_job_check_output(const gg_job *job, const gg_settings *settings, const char *output,
                               gg_error *err);

@@ -232,6 +232,21 @@ static bool write_text(const gg_setting *setting, const gg_settings *settings, c
     return *text;
 }
 
+static gg_status read_shard(const gg_setting *setting, const cJSON *value, const char *config,
+                            gg_settings *settings, gg_error *err)
+{
+    (void)config;
+    const char *text = value->valuestring;
+    char *slash, *end;
+    long index = strtol(text, &slash, 10), count = strtol(slash + (*slash == '/'), &end, 10);
+    if (slash == text || *slash != '/' || *end || index < 0 || index >= count)
+        return gg_bad_input(err, "\"%.40s\" is not I/N with I from 0 to N - 1, as in 0/4", text);
+    if (count > GG_MAX_SHARDS)
+        return gg_bad_input(err, "%ld shards are over the limit of %d", count, GG_MAX_SHARDS);
+    *GG_SETTING_VALUE(gg_shard, setting, settings) = (gg_shard){(int)index, (int)count, true};
+    return GG_OK;
+}
+
 const gg_setting_type gg_switch_setting = {read_switch, write_switch};
 const gg_setting_type gg_compress_setting = {read_switch, write_compress};
 const gg_setting_type gg_number_setting = {read_number, write_number};
@@ -241,4 +256,5 @@ const gg_setting_type gg_integers_setting = {read_integers, write_integers};
 const gg_setting_type gg_probes_setting = {read_probes, write_probes};
 const gg_setting_type gg_choice_setting = {read_choice, write_choice};
 const gg_setting_type gg_text_setting = {read_text, write_text};
+const gg_setting_type gg_shard_setting = {read_shard, NULL};
 const gg_setting_type gg_path_setting = {read_path, NULL};

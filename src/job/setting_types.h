@@ -19,6 +19,7 @@ extern const gg_setting_type gg_probes_setting;   /* gg_probe_list */
 extern const gg_setting_type gg_choice_setting;   /* int32_t, an index into the choices */
 extern const gg_setting_type gg_text_setting;     /* gg_setting_text */
 extern const gg_setting_type gg_path_setting;     /* the same, relative to the config */
+extern const gg_setting_type gg_shard_setting;    /* gg_shard */
 extern const gg_setting_type gg_radii_setting;    /* gg_settings.radii */
 extern const gg_setting_type gg_radius_setting;   /* gg_settings.flag_radii */
 

@@ -43,7 +43,7 @@ static gg_status read_text(gg_settings *settings, const gg_setting *setting, con
 
 void gg_settings_init(gg_settings *settings)
 {
-    *settings = (gg_settings){.flag_radii = gg_radii_none()};
+    *settings = (gg_settings){.flag_radii = gg_radii_none(), .shard.count = 1};
     gg_error unused; /* the presets are valid, and reading them allocates nothing */
     for (const gg_setting *setting = gg_setting_table; setting->flag; setting++)
         if (setting->preset)

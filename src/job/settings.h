@@ -26,6 +26,12 @@ typedef struct {
     int count;
 } gg_probe_list;
 
+/* One of `count` equal parts of a batch, from 0. */
+typedef struct {
+    int index, count;
+    bool is_given;
+} gg_shard;
+
 /* Plain data: it can be copied, and needs no freeing. */
 typedef struct {
     gg_setting_text output;
@@ -48,6 +54,10 @@ typedef struct {
 
     gg_setting_text slice;
 
+    gg_setting_text config, list; /* these five are a batch's */
+    gg_shard shard;
+    bool grids, force;
+
     bool json, quiet;
 
     uint64_t given_by_flag; /* a bit for each row of the table */
@@ -60,6 +70,8 @@ enum {
     GG_FOR_DEVICES = 1 << 2,
     GG_FOR_PORES = 1 << 3,
     GG_FOR_EXPORT = 1 << 4,
+    GG_FOR_BATCH = 1 << 5,
+    GG_FOR_MERGE = 1 << 6,
 };
 
 typedef struct gg_setting gg_setting;

@@ -8,7 +8,7 @@
 #define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* The commands that write a field, that compute, and that read a structure. */
-#define GRIDDING GG_FOR_RUN
+#define GRIDDING (GG_FOR_RUN | GG_FOR_BATCH)
 #define COMPUTING (GRIDDING | GG_FOR_PORES)
 #define READING (COMPUTING | GG_FOR_INFO)
 
@@ -17,9 +17,28 @@ const gg_setting gg_setting_table[] = {
     {.key = "output", .flag = "output", .letter = 'o', .argument = "FILE",
      .help = "the HDF5 file (default: the argument's stem + .h5)",
      .commands = GG_FOR_RUN, .type = &gg_path_setting, .offset = AT(output)},
+    {.flag = "output", .letter = 'o', .argument = "DIR",
+     .help = "the folder for the results and the table",
+     .commands = GG_FOR_BATCH, .type = &gg_path_setting, .offset = AT(output)},
     {.flag = "output", .letter = 'o', .argument = "FILE.json",
      .help = "also write what was read, as framework JSON",
      .commands = GG_FOR_INFO, .type = &gg_path_setting, .offset = AT(framework_output)},
+
+    {.flag = "config", .argument = "FILE",
+     .help = "settings for every framework: a config without `framework`",
+     .commands = GG_FOR_BATCH, .type = &gg_path_setting, .offset = AT(config)},
+    {.flag = "list", .argument = "FILE|-",
+     .help = "more inputs, one path a line",
+     .commands = GG_FOR_BATCH, .type = &gg_path_setting, .offset = AT(list)},
+    {.flag = "no-grids", .preset = "true",
+     .help = "compute no field, and write no HDF5",
+     .commands = GG_FOR_BATCH, .type = &gg_switch_setting, .offset = AT(grids)},
+    {.flag = "shard", .argument = "I/N",
+     .help = "do part I, from 0, of N; `gridgen merge` then writes the table",
+     .commands = GG_FOR_BATCH, .type = &gg_shard_setting, .offset = AT(shard)},
+    {.flag = "force",
+     .help = "also redo what is finished",
+     .commands = GG_FOR_BATCH, .type = &gg_switch_setting, .offset = AT(force)},
 
     {.key = "grid.spacing", .flag = "spacing", .argument = "H", .preset = "0.2", .rival = "shape",
      .help = "largest step along each axis, in Å",

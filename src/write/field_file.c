@@ -1,6 +1,7 @@
 #include "write/field_file.h"
 
 #include <hdf5_hl.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "base/version.h"
@@ -11,6 +12,10 @@
 enum { DATA, SIDECAR };
 
 #define ANGSTROM "angstrom"
+
+/* Held around every use of HDF5, which may be built without thread safety, and around no computing.
+ */
+static pthread_mutex_t library = PTHREAD_MUTEX_INITIALIZER;
 
 static void put_attributes(gg_h5 *h5, const gg_field_contents *contents)
 {
@@ -129,7 +134,7 @@ static gg_status status_of(const gg_field_file *file, gg_error *err)
     return GG_OK;
 }
 
-gg_status gg_field_file_begin(gg_field_file *file, const gg_field_contents *contents, gg_error *err)
+static gg_status begin(gg_field_file *file, const gg_field_contents *contents, gg_error *err)
 {
     *file = (gg_field_file){.distance = H5I_INVALID_HID, .nearest = H5I_INVALID_HID};
     if (contents->compression.is_on) {
@@ -164,11 +169,21 @@ gg_status gg_field_file_begin(gg_field_file *file, const gg_field_contents *cont
     return status_of(file, err);
 }
 
+gg_status gg_field_file_begin(gg_field_file *file, const gg_field_contents *contents, gg_error *err)
+{
+    pthread_mutex_lock(&library);
+    gg_status status = begin(file, contents, err);
+    pthread_mutex_unlock(&library);
+    return status;
+}
+
 static gg_status write_compressed(gg_field_file *file, const gg_slab *slab, gg_error *err)
 {
     for (size_t done = 0, count; (count = gg_chunks_pack(file->chunks, slab, done));
          done += count) {
+        pthread_mutex_lock(&library);
         gg_chunks_store(file->chunks, &file->h5, file->distance, file->nearest);
+        pthread_mutex_unlock(&library);
         GG_TRY(status_of(file, err));
     }
     return GG_OK;
@@ -179,9 +194,11 @@ gg_status gg_field_file_write(gg_field_file *file, const gg_slab *slab, gg_error
     if (file->chunks)
         return write_compressed(file, slab, err);
     hsize_t first = (hsize_t)slab->first_plane, planes = (hsize_t)slab->planes;
+    pthread_mutex_lock(&library);
     gg_h5_write_rows(&file->h5, file->distance, first, planes, slab->distance);
     if (slab->nearest)
         gg_h5_write_rows(&file->h5, file->nearest, first, planes, slab->nearest);
+    pthread_mutex_unlock(&library);
     return status_of(file, err);
 }
 
@@ -189,16 +206,20 @@ static void close_data(gg_field_file *file)
 {
     if (!file->is_open)
         return;
+    pthread_mutex_lock(&library);
     gg_h5_close(&file->h5, file->distance);
     gg_h5_close(&file->h5, file->nearest);
     gg_h5_finish(&file->h5);
+    pthread_mutex_unlock(&library);
     file->is_open = false;
 }
 
 gg_status gg_field_file_commit(gg_field_file *file, gg_error *err)
 {
+    pthread_mutex_lock(&library);
     /* Closing does not report every failed write; flushing does. */
     gg_h5_check(&file->h5, H5Fflush(file->h5.file, H5F_SCOPE_LOCAL));
+    pthread_mutex_unlock(&library);
     close_data(file);
     GG_TRY(status_of(file, err));
     return gg_pending_commit(file->pending, GG_COUNT(file->pending), err);

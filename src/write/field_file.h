@@ -1,4 +1,5 @@
-/* Writing gridgen's HDF5 format, which gridgen-output(5) describes, with its sidecar. */
+/* Writing gridgen's HDF5 format, which gridgen-output(5) describes, with its sidecar.
+ * Threads may write different files side by side. */
 #ifndef GG_WRITE_FIELD_FILE_H
 #define GG_WRITE_FIELD_FILE_H
 

@@ -25,7 +25,7 @@ gg_status gg_pending_failure(const gg_pending *file, int cause, gg_error *err)
                              : "check the folder, or choose another output");
 }
 
-static gg_status make_folders(gg_pending *file, gg_error *err)
+gg_status gg_pending_make_folders(gg_pending *file, gg_error *err)
 {
     char *path = file->target;
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
@@ -85,7 +85,7 @@ static gg_status choose_target(gg_pending *file, gg_error *err)
         return gg_bad_input(err, "%s: this is a folder or a device; give the output a file's name",
                             path);
     file->target = exists ? realpath(path, NULL) : strdup(path);
-    return file->target ? make_folders(file, err) : gg_pending_failure(file, errno, err);
+    return file->target ? gg_pending_make_folders(file, err) : gg_pending_failure(file, errno, err);
 }
 
 gg_status gg_pending_create(gg_pending *file, const char *path, uint64_t bytes,

@@ -44,6 +44,9 @@ void gg_pending_discard(gg_pending *file);
 /* For a process about to end: removes every temporary file, and blocks whoever would touch one. */
 void gg_pending_abandon_all(void);
 
+/* Only makes the missing folders above `file->target`, for a file that is written in place. */
+gg_status gg_pending_make_folders(gg_pending *file, gg_error *err);
+
 /* The message for a failed write. `cause` is an errno value, or 0 if there is none. */
 gg_status gg_pending_failure(const gg_pending *file, int cause, gg_error *err);
 

@@ -1,0 +1,23 @@
+/* Many frameworks in one process, into one folder that a later run can take up. */
+#ifndef GG_BATCH_BATCH_H
+#define GG_BATCH_BATCH_H
+
+#include "batch/workers.h"
+
+/* Start from {0}. */
+typedef struct {
+    gg_inputs inputs;
+    gg_tally tally;
+    char **failures;    /* NULL until work begins; then for each input a message, or NULL */
+    const char *reason; /* why `auto` chose the backend; NULL if the user did */
+} gg_batch;
+
+/* Does the settings' shard of the inputs into the folder `settings->output`, and without a shard
+ * writes the table. Applies the config to `settings`, and settles their backend. Frameworks that
+ * fail do not fail the batch. The caller frees `batch`, after a failure too. */
+gg_status gg_batch_run(gg_batch *batch, char *const *arguments, int argument_count,
+                       gg_settings *settings, const gg_tally_watcher *watcher, gg_error *err);
+
+void gg_batch_free(gg_batch *batch);
+
+#endif

@@ -1,0 +1,132 @@
+#include "batch/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "batch/hash.h"
+#include "write/pending.h"
+
+/* Record locks, which network filesystems share between machines, on the bytes of one empty file.
+ * A shard holds the byte of its index alone, and shares with its fellows one byte beyond those,
+ * which stands for the way they divide the work. */
+enum { FIRST_DIVISION = 1 << 20, DIVISION_BITS = 30, TO_THE_END = 0 };
+
+static gg_status open_lock(const char *folder, int *lock, gg_error *err)
+{
+    *lock = -1;
+    struct stat info;
+    if (stat(folder, &info) == 0 && !S_ISDIR(info.st_mode))
+        return gg_bad_input(err, "%s: this is a file; give a batch a folder for its output",
+                            folder);
+    gg_pending file = {.path = folder,
+                       .target = gg_text_format("%s/" GG_STATE_FOLDER "/lock", folder)};
+    gg_status status = file.target ? gg_pending_make_folders(&file, err) : gg_out_of_memory(err);
+    if (status == GG_OK && (*lock = open(file.target, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0)
+        status = gg_pending_failure(&file, errno, err);
+    free(file.target);
+    return status;
+}
+
+/* With F_SETLK it takes the bytes; with F_GETLK it only asks whether it could. */
+static gg_status try_lock(int lock, int action, short type, off_t start, off_t length,
+                          const char *obstacle, gg_error *err)
+{
+    struct flock range = {.l_type = type, .l_whence = SEEK_SET, .l_start = start, .l_len = length};
+    if (fcntl(lock, action, &range) == 0) {
+        if (action == F_SETLK || range.l_type == F_UNLCK)
+            return GG_OK;
+    } else if (errno != EAGAIN && errno != EACCES) {
+        return gg_failed(err, "cannot lock it: %s; choose a filesystem that has locks",
+                         strerror(errno));
+    }
+    return gg_bad_input(err, "%s; wait for it to end, or stop it", obstacle);
+}
+
+/* Each takes its byte before it looks at the others, so two that differ never both go on. */
+static gg_status lock_shard(int lock, gg_shard shard, uint64_t list, gg_error *err)
+{
+    const char *same = "another batch is already at work on this folder and shard";
+    const char *other = "another batch, with other inputs or another shard count, or a merge, is "
+                        "already at work on this folder";
+    const unsigned char count[] = {shard.count >> 8, shard.count & 0xFF};
+    uint64_t hash = gg_hash_bytes(list, count, sizeof count) % ((uint64_t)1 << DIVISION_BITS);
+    off_t division = FIRST_DIVISION + 1 + (off_t)hash;
+    GG_TRY(try_lock(lock, F_SETLK, F_RDLCK, division, 1, other, err));
+    GG_TRY(try_lock(lock, F_GETLK, F_WRLCK, FIRST_DIVISION, division - FIRST_DIVISION, other, err));
+    GG_TRY(try_lock(lock, F_GETLK, F_WRLCK, division + 1, TO_THE_END, other, err));
+    return try_lock(lock, F_SETLK, F_WRLCK, shard.index, 1, same, err);
+}
+
+gg_status gg_folder_lock_shard(const char *folder, gg_shard shard, uint64_t list, int *lock,
+                               gg_error *err)
+{
+    GG_TRY(open_lock(folder, lock, err));
+    gg_status status = lock_shard(*lock, shard, list, err);
+    if (status != GG_OK)
+        gg_error_prefix(err, "%s", folder);
+    return status;
+}
+
+gg_status gg_folder_lock_all(const char *folder, int *lock, gg_error *err)
+{
+    GG_TRY(open_lock(folder, lock, err));
+    gg_status status = try_lock(*lock, F_SETLK, F_WRLCK, 0, TO_THE_END,
+                                "a batch or merge is still at work on this folder", err);
+    if (status != GG_OK)
+        gg_error_prefix(err, "%s", folder);
+    return status;
+}
+
+const char *gg_folder_probe_ending(const char *stem)
+{
+    const char prefix[] = ".probe_", *ending = gg_path_extension(stem);
+    if (strncmp(ending, prefix, strlen(prefix)) != 0)
+        return NULL;
+    const char *digits = ending + strlen(prefix);
+    return *digits && !digits[strspn(digits, "0123456789")] ? ending : NULL;
+}
+
+static void cut_extension(char *name)
+{
+    name[gg_path_extension(name) - name] = '\0';
+}
+
+static bool is_stray(const char *file, const gg_history *history)
+{
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, "%s", file);
+    if (strcmp(gg_path_extension(name), GG_PENDING_SUFFIX) != 0)
+        return false;
+    cut_extension(name);
+    const char *tag = gg_path_extension(name);
+    if (strlen(tag) != 9 || strspn(tag + 1, "0123456789abcdef") != 8)
+        return false;
+    cut_extension(name);
+    if (strcmp(name, GG_TABLE_NAME) == 0)
+        return true;
+    cut_extension(name);
+    if (gg_folder_probe_ending(name))
+        cut_extension(name);
+    const gg_entry *entry = gg_history_find_stem(history, name);
+    return entry && !entry->is_foreign;
+}
+
+gg_status gg_folder_sweep(const char *folder, const gg_history *history, gg_error *err)
+{
+    DIR *listing = opendir(folder);
+    for (const struct dirent *file; listing && (errno = 0, file = readdir(listing));)
+        if (is_stray(file->d_name, history) && unlinkat(dirfd(listing), file->d_name, 0) != 0 &&
+            errno != ENOENT)
+            break;
+    int cause = errno;
+    if (listing)
+        closedir(listing);
+    return cause ? gg_pending_failure(&(gg_pending){.path = folder}, cause, err) : GG_OK;
+}

@@ -1,0 +1,28 @@
+/* The output folder: who may work in it, and what a killed run has left there. */
+#ifndef GG_BATCH_FOLDER_H
+#define GG_BATCH_FOLDER_H
+
+#include "batch/history.h"
+#include "job/settings.h"
+
+#define GG_STATE_FOLDER ".gridgen"
+#define GG_TABLE_NAME "summary.csv"
+#define GG_FIELD_EXTENSION ".h5"
+
+/* Makes the folder, and admits a shard unless it is running already, or others are that divide the
+ * work differently: by another count, or from a `list` with another hash. `*lock` is a descriptor
+ * to close afterwards, or -1. The kernel lets go when the process dies. */
+gg_status gg_folder_lock_shard(const char *folder, gg_shard shard, uint64_t list, int *lock,
+                               gg_error *err);
+
+/* The same for a process that needs the folder to itself. */
+gg_status gg_folder_lock_all(const char *folder, int *lock, gg_error *err);
+
+/* Removes the temporary files of the table and of the history's stems, except for those that are
+ * other shards'. The caller holds a lock. */
+gg_status gg_folder_sweep(const char *folder, const gg_history *history, gg_error *err);
+
+/* Where `stem` ends in ".probe_N", as only the names of blocking files should; or NULL. */
+const char *gg_folder_probe_ending(const char *stem);
+
+#endif

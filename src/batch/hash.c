@@ -1,0 +1,59 @@
+#include "batch/hash.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+
+uint64_t gg_hash_bytes(uint64_t hash, const void *bytes, size_t size)
+{
+    for (const unsigned char *byte = bytes; size > 0; size--)
+        hash = (hash ^ *byte++) * UINT64_C(0x100000001B3);
+    return hash;
+}
+
+uint64_t gg_hash_text(uint64_t hash, const char *text)
+{
+    return gg_hash_bytes(hash, text, strlen(text) + 1);
+}
+
+static gg_status cannot_read(const char *path, gg_error *err)
+{
+    return gg_bad_input(err, "%s: cannot read it: %s; check the path", path, strerror(errno));
+}
+
+static gg_status hash_stream(int descriptor, const char *path, uint64_t *hash, size_t *size,
+                             gg_error *err)
+{
+    struct stat info;
+    if (fstat(descriptor, &info) != 0)
+        return cannot_read(path, err);
+    if (!S_ISREG(info.st_mode))
+        return gg_bad_input(err, "%s: not a regular file; a batch cannot take a pipe or device",
+                            path);
+    char buffer[1 << 15];
+    uint64_t so_far = GG_HASH_START;
+    ssize_t got = 0;
+    while ((size_t)info.st_size <= GG_MAX_STRUCTURE_BYTES &&
+           (got = read(descriptor, buffer, sizeof buffer)) > 0)
+        so_far = gg_hash_bytes(so_far, buffer, (size_t)got);
+    if (got < 0)
+        return cannot_read(path, err);
+    *hash = so_far;
+    *size = (size_t)info.st_size;
+    return GG_OK;
+}
+
+gg_status gg_hash_file(const char *path, uint64_t *hash, size_t *size, gg_error *err)
+{
+    *hash = *size = 0;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a pipe would wait */
+    if (descriptor < 0)
+        return cannot_read(path, err);
+    gg_status status = hash_stream(descriptor, path, hash, size, err);
+    close(descriptor);
+    return status;
+}

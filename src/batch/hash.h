@@ -1,0 +1,21 @@
+/* 64-bit FNV-1a. Journals store these hashes and outputs are named after them, so the function is
+ * part of the format. It notices accidents; it does not resist forgery. */
+#ifndef GG_BATCH_HASH_H
+#define GG_BATCH_HASH_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+#define GG_HASH_START UINT64_C(0xCBF29CE484222325)
+
+uint64_t gg_hash_bytes(uint64_t hash, const void *bytes, size_t size);
+
+/* Takes in the final NUL too, which keeps one text apart from the next. */
+uint64_t gg_hash_text(uint64_t hash, const char *text);
+
+/* Of a regular file, as far as a reader would go. A file that cannot be read is bad input, and
+ * leaves both results 0. The message starts with `path`. */
+gg_status gg_hash_file(const char *path, uint64_t *hash, size_t *size, gg_error *err);
+
+#endif

@@ -1,0 +1,231 @@
+#include "batch/history.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "batch/folder.h"
+#include "batch/journal.h"
+
+static int compare_stems(const void *a, const void *b)
+{
+    return strcasecmp(((const gg_entry *)a)->stem, ((const gg_entry *)b)->stem);
+}
+
+static int compare_sources(const void *a, const void *b)
+{
+    return strcmp(((const gg_entry *)a)->source, ((const gg_entry *)b)->source);
+}
+
+gg_entry *gg_history_find_stem(const gg_history *history, const char *stem)
+{
+    gg_entry **found = tfind(&(gg_entry){.stem = (char *)stem}, &history->by_stem, compare_stems);
+    return found ? *found : NULL;
+}
+
+gg_entry *gg_history_find_source(const gg_history *history, const char *source)
+{
+    gg_entry **found =
+        tfind(&(gg_entry){.source = (char *)source}, &history->by_source, compare_sources);
+    return found ? *found : NULL;
+}
+
+gg_entry *gg_history_add_stem(gg_history *history, const char *stem)
+{
+    size_t needed = history->entry_count + 1;
+    if (needed > history->entry_capacity &&
+        !gg_array_grow(&history->entries, &history->entry_capacity, needed, sizeof(gg_entry *)))
+        return NULL;
+    gg_entry *entry = calloc(1, sizeof *entry);
+    if (!entry)
+        return NULL;
+    history->entries[history->entry_count++] = entry;
+    entry->stem = strdup(stem);
+    return entry->stem && tsearch(entry, &history->by_stem, compare_stems) ? entry : NULL;
+}
+
+/* Journals are read in any order; the run numbers say which record is the later. */
+static bool note_framework(gg_history *history, const gg_record *record, gg_line line)
+{
+    gg_entry *entry = gg_history_find_stem(history, record->stem);
+    if (!entry && !(entry = gg_history_add_stem(history, record->stem)))
+        return false;
+    if (record->kind != GG_RECORD_ERROR && line.run >= entry->on_disk.run)
+        entry->on_disk = line;
+    if (line.run < entry->latest.run)
+        return true;
+    entry->latest = line;
+    entry->kind = record->kind;
+    entry->input = record->input;
+    entry->settings = record->settings;
+    free(entry->source);
+    entry->source = strdup(record->source);
+    return entry->source != NULL;
+}
+
+static void keep(gg_record *kept, gg_record *record)
+{
+    gg_record_free(kept);
+    *kept = *record;
+    *record = (gg_record){0};
+}
+
+static gg_status note(gg_history *history, gg_shard_history *shard, gg_record *record, gg_line line,
+                      gg_error *err)
+{
+    line.run = record->run;
+    if (record->kind != GG_RECORD_NONE && record->run > history->highest_run)
+        history->highest_run = record->run;
+    switch (record->kind) {
+    case GG_RECORD_NONE:
+        return GG_OK;
+    case GG_RECORD_RUN:
+        keep(&shard->run, record);
+        shard->has_ended = false;
+        return GG_OK;
+    case GG_RECORD_LIST:
+        keep(&shard->list, record);
+        return GG_OK;
+    case GG_RECORD_END:
+        shard->has_ended = record->run == shard->run.run;
+        return GG_OK;
+    default:
+        return note_framework(history, record, line) ? GG_OK : gg_out_of_memory(err);
+    }
+}
+
+static gg_status replay(gg_history *history, gg_shard_history *shard, gg_error *err)
+{
+    const char *text = shard->map;
+    gg_status status = GG_OK;
+    for (size_t at = 0; status == GG_OK && at < shard->size;) {
+        const char *end = memchr(text + at, '\n', shard->size - at);
+        gg_line line = {text + at, (end ? (size_t)(end - text) : shard->size) - at, 0};
+        gg_record record;
+        status = gg_record_parse(line.text, line.length, &record, err);
+        if (status == GG_OK)
+            status = note(history, shard, &record, line, err);
+        gg_record_free(&record);
+        at += line.length + 1;
+    }
+    return status;
+}
+
+static gg_status map_journal(gg_shard_history *shard, int folder, const char *name, gg_error *err)
+{
+    int descriptor = openat(folder, name, O_RDONLY | O_CLOEXEC);
+    struct stat info;
+    void *map = MAP_FAILED;
+    if (descriptor >= 0 && fstat(descriptor, &info) == 0)
+        map = info.st_size ? mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0)
+                           : NULL;
+    int cause = errno;
+    if (descriptor >= 0)
+        close(descriptor);
+    if (map == MAP_FAILED)
+        return gg_failed(err, "cannot read it: %s", strerror(cause));
+    *shard = (gg_shard_history){.map = map, .size = (size_t)info.st_size};
+    return GG_OK;
+}
+
+static gg_status load_journal(gg_history *history, int folder, const char *name, gg_error *err)
+{
+    if (!gg_array_reserve(history->shards, history->shard_capacity, history->shard_count + 1))
+        return gg_out_of_memory(err);
+    GG_TRY(map_journal(&history->shards[history->shard_count], folder, name, err));
+    return replay(history, &history->shards[history->shard_count++], err);
+}
+
+static gg_status load_journals(gg_history *history, const char *path, gg_error *err)
+{
+    DIR *folder = opendir(path);
+    if (!folder && (errno == ENOENT || errno == ENOTDIR))
+        return GG_OK;
+    gg_status status = GG_OK;
+    for (const struct dirent *file;
+         folder && status == GG_OK && (errno = 0, file = readdir(folder));) {
+        if (strcmp(gg_path_extension(file->d_name), GG_JOURNAL_EXTENSION) == 0)
+            status = load_journal(history, dirfd(folder), file->d_name, err);
+        if (status != GG_OK)
+            gg_error_prefix(err, "%s/%s", path, file->d_name);
+    }
+    if (status == GG_OK && errno != 0)
+        status = gg_failed(err, "%s: cannot read it: %s", path, strerror(errno));
+    if (folder)
+        closedir(folder);
+    return status;
+}
+
+static gg_status index_sources(gg_history *history, gg_error *err)
+{
+    for (size_t n = 0; n < history->entry_count; n++) {
+        gg_entry *entry = history->entries[n];
+        gg_entry **slot = tsearch(entry, &history->by_source, compare_sources);
+        if (!slot)
+            return gg_out_of_memory(err);
+        if (entry->latest.run > (*slot)->latest.run)
+            *slot = entry;
+    }
+    return GG_OK;
+}
+
+gg_status gg_history_load(gg_history *history, const char *folder, gg_error *err)
+{
+    char *path = gg_text_format("%s/" GG_STATE_FOLDER, folder);
+    gg_status status = path ? load_journals(history, path, err) : gg_out_of_memory(err);
+    free(path);
+    return status == GG_OK ? index_sources(history, err) : status;
+}
+
+/* Shards that start together get one number. */
+static bool is_later(const gg_record *a, const gg_record *b)
+{
+    return a->run != b->run ? a->run > b->run : a->shard > b->shard;
+}
+
+const gg_record *gg_history_latest_run(const gg_history *history)
+{
+    const gg_record *latest = NULL;
+    for (size_t n = 0; n < history->shard_count; n++) {
+        const gg_record *run = &history->shards[n].run;
+        if (run->kind == GG_RECORD_RUN && (!latest || is_later(run, latest)))
+            latest = run;
+    }
+    return latest;
+}
+
+static void leave(void *entry)
+{
+    (void)entry;
+}
+
+void gg_history_free(gg_history *history)
+{
+    tdestroy(history->by_stem, leave);
+    tdestroy(history->by_source, leave);
+    for (size_t n = 0; n < history->entry_count; n++) {
+        free(history->entries[n]->stem);
+        free(history->entries[n]->source);
+        free(history->entries[n]);
+    }
+    for (size_t n = 0; n < history->shard_count; n++) {
+        gg_shard_history *shard = &history->shards[n];
+        gg_record_free(&shard->run);
+        gg_record_free(&shard->list);
+        if (shard->map)
+            munmap(shard->map, shard->size);
+    }
+    free(history->entries);
+    free(history->shards);
+    *history = (gg_history){0};
+}

@@ -1,0 +1,290 @@
+#include "batch/inputs.h"
+
+#include <errno.h>
+#include <fts.h>
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/array.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "batch/hash.h"
+#include "read/read.h"
+#include "write/block.h"
+#include "write/pending.h"
+#include "write/sidecar.h"
+
+typedef struct {
+    gg_inputs *inputs;
+    gg_file_id settings_files[3]; /* the config, the radii and the list are no structures */
+    void *searched;               /* a tree of the folders' gg_file_id */
+} gatherer;
+
+static gg_file_id id_of(const struct stat *info)
+{
+    return (gg_file_id){info->st_dev, info->st_ino};
+}
+
+static gg_file_id id_at(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 ? id_of(&info) : (gg_file_id){0};
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    const gg_file_id *a = left, *b = right;
+    if (a->device != b->device)
+        return a->device < b->device ? -1 : 1;
+    return (a->inode > b->inode) - (a->inode < b->inode);
+}
+
+static gg_status add_file(gatherer *gather, const char *source, gg_file_id file, gg_file_id folder,
+                          gg_error *err)
+{
+    for (size_t n = 0; file.inode && n < GG_COUNT(gather->settings_files); n++)
+        if (compare_ids(&file, &gather->settings_files[n]) == 0)
+            return GG_OK;
+    gg_inputs *inputs = gather->inputs;
+    gg_input input = {.source = strdup(source), .file = file, .folder = folder};
+    if (!input.source || !gg_array_reserve(inputs->items, inputs->capacity, inputs->count + 1)) {
+        free(input.source);
+        return gg_out_of_memory(err);
+    }
+    inputs->items[inputs->count++] = input;
+    return GG_OK;
+}
+
+/* A name alone would make a structure of POSCAR.h5. */
+static bool is_structure_name(const char *name)
+{
+    const char *const outputs[] = {".h5", GG_SIDECAR_EXTENSION, GG_BLOCK_EXTENSION,
+                                   GG_PENDING_SUFFIX, NULL};
+    return gg_read_knows_name(name) && gg_text_find(gg_path_extension(name), outputs) < 0;
+}
+
+/* Links may lead to a folder many times, or in a circle. */
+static gg_status enter_once(gatherer *gather, FTS *walk, FTSENT *folder, gg_error *err)
+{
+    gg_file_id id = id_of(folder->fts_statp);
+    if (tfind(&id, &gather->searched, compare_ids)) {
+        fts_set(walk, folder, FTS_SKIP);
+        return GG_OK;
+    }
+    gg_file_id *kept = malloc(sizeof *kept);
+    if (kept)
+        *kept = id;
+    if (kept && tsearch(kept, &gather->searched, compare_ids))
+        return GG_OK;
+    free(kept);
+    return gg_out_of_memory(err);
+}
+
+/* What cannot be read becomes an input, and so an error row, rather than a silent gap. */
+static gg_status visit(gatherer *gather, FTS *walk, FTSENT *found, gg_error *err)
+{
+    const bool is_root = found->fts_level == FTS_ROOTLEVEL;
+    const int kind = found->fts_info;
+    if (!is_root && found->fts_name[0] == '.') {
+        fts_set(walk, found, FTS_SKIP);
+        return GG_OK;
+    }
+    if (kind == FTS_D)
+        return enter_once(gather, walk, found, err);
+    if (kind == FTS_DNR || kind == FTS_ERR)
+        return found->fts_errno == ENOMEM
+                   ? gg_out_of_memory(err)
+                   : add_file(gather, found->fts_path, (gg_file_id){0}, (gg_file_id){0}, err);
+    if (is_root || kind == FTS_DP || kind == FTS_DC || !is_structure_name(found->fts_name))
+        return GG_OK;
+    return add_file(gather, found->fts_path,
+                    kind == FTS_NS ? (gg_file_id){0} : id_of(found->fts_statp),
+                    id_of(found->fts_parent->fts_statp), err);
+}
+
+static int compare_found(const FTSENT **a, const FTSENT **b)
+{
+    return strcmp((*a)->fts_name, (*b)->fts_name);
+}
+
+static gg_status search_folder(gatherer *gather, char *path, gg_error *err)
+{
+    FTS *walk = fts_open((char *[]){path, NULL}, FTS_LOGICAL, compare_found);
+    gg_status status = GG_OK;
+    for (FTSENT *found; walk && status == GG_OK && (found = fts_read(walk));)
+        status = visit(gather, walk, found, err);
+    if (status == GG_OK && errno != 0)
+        status = gg_failed(err, "%s: cannot search it: %s", path, strerror(errno));
+    if (walk)
+        fts_close(walk);
+    return status;
+}
+
+static gg_status add_path(gatherer *gather, char *path, gg_error *err)
+{
+    struct stat info;
+    bool exists = stat(path, &info) == 0;
+    if (exists && S_ISDIR(info.st_mode))
+        return search_folder(gather, path, err);
+    char *folder = gg_path_beside(path, ".");
+    if (!folder)
+        return gg_out_of_memory(err);
+    gg_file_id folder_id = id_at(folder);
+    free(folder);
+    return add_file(gather, path, exists ? id_of(&info) : (gg_file_id){0}, folder_id, err);
+}
+
+static gg_status add_line(gatherer *gather, char *line, size_t length, const char *list,
+                          gg_error *err)
+{
+    if (strlen(line) != length)
+        return gg_bad_input(err, "%s: it holds NUL bytes; a list is UTF-8 text, one path a line",
+                            list);
+    while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r'))
+        line[--length] = '\0';
+    if (strncmp(line, "\xEF\xBB\xBF", 3) == 0)
+        line += 3;
+    return line[strspn(line, " \t")] ? add_path(gather, line, err) : GG_OK;
+}
+
+static gg_status cannot_read_list(const char *list, gg_error *err)
+{
+    if (errno == ENOMEM)
+        return gg_out_of_memory(err);
+    return gg_bad_input(err, "%s: cannot read the list: %s; check the path", list, strerror(errno));
+}
+
+static gg_status add_list(gatherer *gather, const char *list, gg_error *err)
+{
+    FILE *stream = strcmp(list, "-") == 0 ? stdin : fopen(list, "re");
+    if (!stream)
+        return cannot_read_list(list, err);
+    char *line = NULL;
+    size_t capacity = 0;
+    gg_status status = GG_OK;
+    for (ssize_t length; status == GG_OK && (length = getline(&line, &capacity, stream)) >= 0;)
+        status = add_line(gather, line, (size_t)length, list, err);
+    if (status == GG_OK && !feof(stream))
+        status = cannot_read_list(list, err);
+    free(line);
+    if (stream != stdin)
+        fclose(stream);
+    return status;
+}
+
+/* A missing structure is one error row. A missing folder is a slip that would empty the table. */
+static gg_status add_argument(gatherer *gather, char *path, gg_error *err)
+{
+    if (!gg_read_knows_name(path) && !id_at(path).inode)
+        return gg_bad_input(err, "%s: cannot read it: %s; check the path", path, strerror(errno));
+    return add_path(gather, path, err);
+}
+
+static int compare_sources(const void *a, const void *b)
+{
+    return strcmp(((const gg_input *)a)->source, ((const gg_input *)b)->source);
+}
+
+static int compare_names(const gg_input *a, const gg_input *b)
+{
+    return strcmp(gg_path_name(a->source), gg_path_name(b->source));
+}
+
+/* Equal for two paths to one name in one folder. */
+static int compare_places(const gg_input *a, const gg_input *b)
+{
+    int order = compare_ids(&a->folder, &b->folder);
+    return order ? order : a->folder.inode ? compare_names(a, b) : compare_sources(a, b);
+}
+
+static int compare_places_then_sources(const void *a, const void *b)
+{
+    int order = compare_places(a, b);
+    return order ? order : compare_sources(a, b);
+}
+
+static void drop_repeats(gg_inputs *inputs)
+{
+    gg_input *items = inputs->items;
+    qsort(items, inputs->count, sizeof *items, compare_places_then_sources);
+    size_t kept = 1;
+    for (size_t n = 1; n < inputs->count; n++) {
+        if (compare_places(&items[kept - 1], &items[n]) == 0)
+            free(items[n].source);
+        else
+            items[kept++] = items[n];
+    }
+    inputs->count = kept;
+}
+
+static int compare_files(const void *a, const void *b)
+{
+    return compare_ids(&(*(gg_input *const *)a)->file, &(*(gg_input *const *)b)->file);
+}
+
+static int compare_files_then_names(const void *a, const void *b)
+{
+    int order = compare_files(a, b);
+    return order ? order : compare_names(*(gg_input *const *)a, *(gg_input *const *)b);
+}
+
+static gg_status put_in_order(gg_inputs *inputs, gg_error *err)
+{
+    if (inputs->count == 0)
+        return gg_bad_input(err, "there is no structure file among the inputs; a search of a "
+                                 "folder goes by the extensions that `man gridgen` lists");
+    drop_repeats(inputs);
+    qsort(inputs->items, inputs->count, sizeof *inputs->items, compare_sources);
+    inputs->by_id = calloc(inputs->count, sizeof(gg_input *));
+    if (!inputs->by_id)
+        return gg_out_of_memory(err);
+    inputs->hash = GG_HASH_START;
+    for (size_t n = 0; n < inputs->count; n++) {
+        inputs->hash = gg_hash_text(inputs->hash, inputs->items[n].source);
+        inputs->by_id[n] = &inputs->items[n];
+    }
+    qsort(inputs->by_id, inputs->count, sizeof(gg_input *), compare_files_then_names);
+    if (!inputs->by_id[inputs->count - 1]->file.inode)
+        return gg_bad_input(err, "%s: cannot read it, or any other input; check the paths",
+                            inputs->items[0].source);
+    return GG_OK;
+}
+
+gg_status gg_inputs_gather(gg_inputs *inputs, char *const *arguments, int argument_count,
+                           const gg_settings *settings, gg_error *err)
+{
+    gatherer gather = {
+        .inputs = inputs,
+        .settings_files = {id_at(settings->config), id_at(settings->radii.file),
+                           id_at(settings->list)},
+    };
+    gg_status status = GG_OK;
+    for (int n = 0; status == GG_OK && n < argument_count; n++)
+        status = add_argument(&gather, arguments[n], err);
+    if (status == GG_OK && settings->list[0])
+        status = add_list(&gather, settings->list, err);
+    tdestroy(gather.searched, free);
+    return status == GG_OK ? put_in_order(inputs, err) : status;
+}
+
+gg_input *gg_inputs_find(const gg_inputs *inputs, const char *path, bool needs_name)
+{
+    const gg_input wanted = {.source = (char *)path, .file = id_at(path)}, *key = &wanted;
+    if (!wanted.file.inode)
+        return NULL;
+    gg_input **found = bsearch(&key, inputs->by_id, inputs->count, sizeof(gg_input *),
+                               needs_name ? compare_files_then_names : compare_files);
+    return found ? *found : NULL;
+}
+
+void gg_inputs_free(gg_inputs *inputs)
+{
+    for (size_t n = 0; n < inputs->count; n++)
+        free(inputs->items[n].source);
+    free(inputs->items);
+    free(inputs->by_id);
+    *inputs = (gg_inputs){0};
+}

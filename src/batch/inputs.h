@@ -1,0 +1,46 @@
+/* The structure files that a batch is given: by name, in folders, or in a list. */
+#ifndef GG_BATCH_INPUTS_H
+#define GG_BATCH_INPUTS_H
+
+#include <sys/types.h>
+
+#include "job/settings.h"
+
+/* All zero for a file that is not there. */
+typedef struct {
+    dev_t device;
+    ino_t inode;
+} gg_file_id;
+
+typedef struct {
+    char *source; /* owned; the path as given */
+    gg_file_id file, folder;
+    struct gg_entry *entry; /* its place in the history, once it has a name */
+} gg_input;
+
+/* Start from {0}. */
+typedef struct {
+    gg_input *items; /* sorted by source, byte by byte; those of all shards */
+    size_t count, capacity;
+    uint64_t hash;    /* of the sources */
+    gg_input **by_id; /* the items, sorted by file and then by file name */
+} gg_inputs;
+
+/* Gathers `arguments` and the settings' list. A file that two paths reach under one name in one
+ * folder counts once. The caller frees `inputs`, after a failure too. */
+gg_status gg_inputs_gather(gg_inputs *inputs, char *const *arguments, int argument_count,
+                           const gg_settings *settings, gg_error *err);
+
+/* An input that is the same file as `path`, or NULL. With `needs_name`, one of the same file name.
+ */
+gg_input *gg_inputs_find(const gg_inputs *inputs, const char *path, bool needs_name);
+
+/* Shards take the inputs in turn. */
+static inline bool gg_shard_has(gg_shard shard, size_t input)
+{
+    return input % (size_t)shard.count == (size_t)shard.index;
+}
+
+void gg_inputs_free(gg_inputs *inputs);
+
+#endif

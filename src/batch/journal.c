@@ -1,0 +1,56 @@
+#include "batch/journal.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "batch/folder.h"
+#include "write/pending.h"
+
+static gg_status cannot_write(const gg_journal *journal, gg_error *err)
+{
+    return gg_pending_failure(&(gg_pending){.path = journal->path}, errno, err);
+}
+
+gg_status gg_journal_open(gg_journal *journal, const char *folder, gg_shard shard, gg_error *err)
+{
+    journal->path = gg_text_format("%s/" GG_STATE_FOLDER "/%d-of-%d" GG_JOURNAL_EXTENSION, folder,
+                                   shard.index, shard.count);
+    if (!journal->path)
+        return gg_out_of_memory(err);
+    journal->stream = fopen(journal->path, "ae");
+    /* The last run may have been cut off within a line. */
+    if (!journal->stream || (ftello(journal->stream) > 0 && putc('\n', journal->stream) == EOF))
+        return cannot_write(journal, err);
+    return GG_OK;
+}
+
+gg_status gg_journal_append(gg_journal *journal, const gg_record *record, gg_error *err)
+{
+    char *line = gg_record_format(record);
+    if (!line)
+        return gg_out_of_memory(err);
+    /* After a failed write nothing more is added, for it would run on in a torn line. */
+    FILE *stream = journal->stream;
+    errno = 0;
+    flockfile(stream);
+    bool is_written = !ferror(stream) && fprintf(stream, "%s\n", line) >= 0 && fflush(stream) == 0;
+    gg_status status = is_written ? GG_OK : cannot_write(journal, err);
+    funlockfile(stream);
+    free(line);
+    return status;
+}
+
+gg_status gg_journal_sync(gg_journal *journal, gg_error *err)
+{
+    return fdatasync(fileno(journal->stream)) == 0 ? GG_OK : cannot_write(journal, err);
+}
+
+void gg_journal_close(gg_journal *journal)
+{
+    if (journal->stream)
+        fclose(journal->stream);
+    free(journal->path);
+    *journal = (gg_journal){0};
+}

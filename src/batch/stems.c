@@ -1,0 +1,162 @@
+#include "batch/stems.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "batch/folder.h"
+#include "batch/hash.h"
+
+/* With a suffix and any ending, a stem stays within what a temporary name keeps of its file's. */
+enum { LONGEST_STEM = 170, SUFFIX_SIZE = sizeof "-01234567" };
+
+static void take(gg_input *input, gg_entry *entry)
+{
+    if (!input || !entry || input->entry || entry->is_taken)
+        return;
+    input->entry = entry;
+    entry->is_taken = true;
+}
+
+static int compare_file_names(const gg_entry *a, const gg_entry *b)
+{
+    return strcmp(gg_path_name(a->source), gg_path_name(b->source));
+}
+
+static int compare_orphans(const void *left, const void *right)
+{
+    const gg_entry *a = *(gg_entry *const *)left, *b = *(gg_entry *const *)right;
+    int order = compare_file_names(a, b);
+    if (order == 0)
+        order = (a->input > b->input) - (a->input < b->input);
+    return order ? order : strcmp(a->stem, b->stem);
+}
+
+/* The index of the first orphan that does not come before `wanted`. */
+static size_t lower_bound(gg_entry *const *orphans, size_t count, const gg_entry *wanted)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (compare_orphans(&orphans[middle], &wanted) < 0)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+static void adopt_by_content(gg_input *input, gg_entry *const *orphans, size_t count)
+{
+    gg_entry wanted = {.stem = "", .source = input->source};
+    size_t at = lower_bound(orphans, count, &wanted), size;
+    gg_error unreadable; /* the input's own turn reports it */
+    if (at == count || compare_file_names(orphans[at], &wanted) != 0 ||
+        gg_hash_file(input->source, &wanted.input, &size, &unreadable) != GG_OK)
+        return;
+    for (at = lower_bound(orphans, count, &wanted);
+         !input->entry && at < count && orphans[at]->input == wanted.input &&
+         compare_file_names(orphans[at], &wanted) == 0;
+         at++)
+        take(input, orphans[at]);
+}
+
+/* An orphan is an entry whose source is not among the inputs. It passes to an input of the same
+ * file name that is the same file by another path, or has the same bytes after a move. */
+static gg_status adopt_orphans(gg_inputs *inputs, const gg_history *history, gg_error *err)
+{
+    gg_entry **orphans = calloc(history->entry_count + 1, sizeof(gg_entry *));
+    if (!orphans)
+        return gg_out_of_memory(err);
+    size_t count = 0;
+    for (size_t n = 0; n < history->entry_count; n++)
+        if (!history->entries[n]->is_taken)
+            orphans[count++] = history->entries[n];
+    qsort(orphans, count, sizeof(gg_entry *), compare_orphans);
+    for (size_t n = 0; n < count; n++)
+        take(gg_inputs_find(inputs, orphans[n]->source, true), orphans[n]);
+    for (size_t n = 0; n < inputs->count; n++)
+        if (!inputs->items[n].entry)
+            adopt_by_content(&inputs->items[n], orphans, count);
+    free(orphans);
+    return GG_OK;
+}
+
+static int stem_length(const char *name)
+{
+    return (int)(gg_path_extension(name) - name);
+}
+
+static int compare_stems(const void *left, const void *right)
+{
+    const char *a = gg_path_name((*(gg_input *const *)left)->source);
+    const char *b = gg_path_name((*(gg_input *const *)right)->source);
+    int a_length = stem_length(a), b_length = stem_length(b);
+    return a_length != b_length ? a_length - b_length : strncasecmp(a, b, (size_t)a_length);
+}
+
+/* As much of the input's stem as the table and the folder can hold. True if that is all of it. */
+static bool copy_stem(const gg_input *input, char stem[LONGEST_STEM + 1])
+{
+    const char *name = gg_path_name(input->source);
+    snprintf(stem, LONGEST_STEM + 1, "%.*s", stem_length(name), name);
+    gg_text_keep_utf8(stem);
+    return *stem && (int)strlen(stem) == stem_length(name);
+}
+
+static gg_status give(gg_input *input, gg_history *history, const char *stem, gg_error *err)
+{
+    take(input, gg_history_add_stem(history, stem));
+    return input->entry ? GG_OK : gg_out_of_memory(err);
+}
+
+static gg_status give_plain_stems(gg_inputs *inputs, gg_history *history, gg_error *err)
+{
+    const size_t count = inputs->count;
+    gg_input **sorted = calloc(count, sizeof(gg_input *));
+    if (!sorted)
+        return gg_out_of_memory(err);
+    memcpy(sorted, inputs->by_id, count * sizeof(gg_input *));
+    qsort(sorted, count, sizeof(gg_input *), compare_stems);
+    gg_status status = GG_OK;
+    for (size_t n = 0; status == GG_OK && n < count; n++) {
+        bool is_shared = (n > 0 && compare_stems(&sorted[n - 1], &sorted[n]) == 0) ||
+                         (n + 1 < count && compare_stems(&sorted[n], &sorted[n + 1]) == 0);
+        char stem[LONGEST_STEM + 1];
+        if (!sorted[n]->entry && !is_shared && copy_stem(sorted[n], stem) &&
+            !gg_folder_probe_ending(stem) && !gg_history_find_stem(history, stem))
+            status = give(sorted[n], history, stem, err);
+    }
+    free(sorted);
+    return status;
+}
+
+static gg_status give_suffixed_stem(gg_input *input, gg_history *history, gg_error *err)
+{
+    char stem[LONGEST_STEM + SUFFIX_SIZE];
+    copy_stem(input, stem);
+    char *suffix = stem + strlen(stem);
+    uint64_t hash = GG_HASH_START;
+    do {
+        hash = gg_hash_text(hash, input->source);
+        snprintf(suffix, SUFFIX_SIZE, "-%08x", (unsigned)(hash ^ hash >> 32));
+    } while (gg_history_find_stem(history, stem));
+    return give(input, history, stem, err);
+}
+
+gg_status gg_stems_assign(gg_inputs *inputs, gg_history *history, gg_shard shard, gg_error *err)
+{
+    for (gg_input *input = inputs->items; input < inputs->items + inputs->count; input++)
+        take(input, gg_history_find_source(history, input->source));
+    GG_TRY(adopt_orphans(inputs, history, err));
+    GG_TRY(give_plain_stems(inputs, history, err));
+    for (size_t n = 0; n < inputs->count; n++) {
+        if (!inputs->items[n].entry)
+            GG_TRY(give_suffixed_stem(&inputs->items[n], history, err));
+        inputs->items[n].entry->is_foreign = !gg_shard_has(shard, n);
+    }
+    return GG_OK;
+}

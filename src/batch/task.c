@@ -1,0 +1,282 @@
+#include "batch/task.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "batch/folder.h"
+#include "batch/hash.h"
+#include "batch/rows.h"
+#include "pores/memory.h"
+#include "write/block.h"
+#include "write/pending.h"
+#include "write/sidecar.h"
+
+/* Below these, a framework takes some tens of MiB at most, and every thread may hold one. */
+static const size_t LARGE_FILE = 4 << 20, LARGE_ATOMS = 8000;
+static const int64_t LARGE_GRID = 1 << 25;
+static const double LARGE_PORE_VOLUME = 5e5; /* Å³ */
+
+/* With this many bytes free, an output that does not fit is too large, and the disk is not full. */
+static const double AMPLE_SPACE = 1 << 30;
+
+typedef struct {
+    const gg_task_context *context;
+    const gg_settings *settings;
+    const gg_input *input;
+    gg_record record; /* what every record of this framework has */
+    gg_job job;
+    char *paths[2 + GG_MAX_PROBES]; /* owned; the field, its sidecar, then the blocking files */
+    size_t path_count;
+} task;
+
+enum { FIELD, SIDECAR, FIRST_BLOCK };
+
+static gg_status append(const task *work, gg_record record, gg_record_kind kind, gg_error *err)
+{
+    record.kind = kind;
+    return gg_journal_append(work->context->journal, &record, err);
+}
+
+static bool has_files(const task *work, const cJSON *files)
+{
+    const cJSON *file;
+    cJSON_ArrayForEach (file, files) {
+        char path[2 * PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s%s", work->settings->output, work->record.stem,
+                 file->string);
+        struct stat info;
+        if (stat(path, &info) != 0 || (double)info.st_size != file->valuedouble)
+            return false;
+    }
+    return true;
+}
+
+/* A result that still holds is entered again if its input has moved, or has failed since. */
+static gg_status try_to_skip(const task *work, bool *is_skipped, gg_error *err)
+{
+    const gg_entry *entry = work->input->entry;
+    if (work->settings->force || !entry->on_disk.text)
+        return GG_OK;
+    gg_record old;
+    gg_status status = gg_record_parse(entry->on_disk.text, entry->on_disk.length, &old, err);
+    *is_skipped = old.kind == GG_RECORD_OK && old.input == work->record.input &&
+                  old.settings == work->record.settings && has_files(work, old.files);
+    if (*is_skipped && (entry->latest.text != entry->on_disk.text ||
+                        strcmp(old.source, work->record.source) != 0)) {
+        old.run = work->record.run;
+        old.source = work->record.source;
+        status = append(work, old, GG_RECORD_OK, err);
+    }
+    gg_record_free(&old);
+    return status;
+}
+
+static bool is_large(const task *work)
+{
+    const gg_framework *framework = &work->job.framework;
+    return framework->atom_count > LARGE_ATOMS || gg_grid_points(&work->job.grid) > LARGE_GRID ||
+           (work->settings->pores && gg_cell_volume(&framework->cell) > LARGE_PORE_VOLUME);
+}
+
+static gg_status read_input(task *work, gg_error *err)
+{
+    GG_TRY(gg_job_read_structure(&work->job, work->input->source, work->settings, err));
+    return work->settings->grids ? gg_job_plan_grid(&work->job, work->settings, err) : GG_OK;
+}
+
+static gg_status analyse(task *work, gg_error *err)
+{
+    if (!work->settings->pores)
+        return GG_OK;
+    if (gg_pores_check_memory(work->job.framework.atom_count, err) != GG_OK) {
+        gg_error_prefix(err, "%s", work->input->source);
+        return GG_BAD_INPUT;
+    }
+    return gg_job_analyse_pores(&work->job, work->settings, work->settings->threads, NULL, err);
+}
+
+bool gg_task_would_overwrite(const gg_task_context *context, const char *path)
+{
+    const gg_settings *settings = context->settings;
+    return gg_inputs_find(context->inputs, path, false) ||
+           gg_path_same_file(path, settings->config) || gg_path_same_file(path, settings->list) ||
+           gg_path_same_file(path, settings->radii.file);
+}
+
+static bool is_wanted(const task *work, size_t path)
+{
+    return path >= FIRST_BLOCK ||
+           (work->settings->grids && (path == FIELD || work->settings->view));
+}
+
+static gg_status name_outputs(task *work, gg_error *err)
+{
+    const size_t blocks = work->job.pores.has_blocking ? work->job.pores.probe_count : 0;
+    char **paths = work->paths;
+    work->path_count = FIRST_BLOCK + blocks;
+    paths[FIELD] =
+        gg_text_format("%s/%s" GG_FIELD_EXTENSION, work->settings->output, work->record.stem);
+    if (!paths[FIELD])
+        return gg_out_of_memory(err);
+    paths[SIDECAR] = gg_path_with_extension(paths[FIELD], GG_SIDECAR_EXTENSION);
+    for (size_t probe = 0; probe < blocks; probe++)
+        paths[FIRST_BLOCK + probe] = gg_block_path(paths[FIELD], probe, blocks);
+    for (size_t n = 0; n < work->path_count; n++) {
+        if (!paths[n])
+            return gg_out_of_memory(err);
+        if (is_wanted(work, n) && gg_task_would_overwrite(work->context, paths[n]))
+            return gg_bad_input(err,
+                                "%s: its output would overwrite the input %s; choose another "
+                                "output folder",
+                                work->input->source, paths[n]);
+    }
+    return GG_OK;
+}
+
+static_assert(sizeof(gg_blocking_sphere) == 4 * sizeof(double), "spheres are printed as rows");
+
+static gg_status write_block(const gg_probe_result *probe, const char *path, gg_error *err)
+{
+    gg_pending file = {0};
+    gg_status status = gg_pending_open(&file, path, 0, err);
+    if (status == GG_OK) {
+        gg_block_print(file.stream, (const double *)probe->blocking, probe->blocking_count);
+        status = gg_pending_commit(&file, 1, err);
+    }
+    gg_pending_discard(&file);
+    return status;
+}
+
+static bool outgrows_disk(const task *work)
+{
+    struct statvfs disk;
+    if (statvfs(work->settings->output, &disk) != 0)
+        return false;
+    double space = (double)disk.f_bavail * (double)disk.f_frsize;
+    double point_bytes = sizeof(float) + (work->settings->nearest ? sizeof(int32_t) : 0);
+    return space >= AMPLE_SPACE && point_bytes * (double)gg_grid_points(&work->job.grid) > space;
+}
+
+/* The `start` comes first, so that no earlier record vouches for a file that is replaced. */
+static gg_status write_outputs(task *work, gg_backend *backend, gg_error *err)
+{
+    if (!work->settings->grids && !work->job.pores.has_blocking)
+        return GG_OK;
+    GG_TRY(name_outputs(work, err));
+    GG_TRY(append(work, work->record, GG_RECORD_START, err));
+    if (work->settings->grids) {
+        gg_status status =
+            gg_job_write_field(&work->job, work->settings, backend, work->paths[FIELD], NULL, err);
+        GG_TRY(status == GG_FAILED && outgrows_disk(work) ? GG_BAD_INPUT : status);
+    }
+    for (size_t n = FIRST_BLOCK; n < work->path_count; n++)
+        GG_TRY(write_block(&work->job.pores.probes[n - FIRST_BLOCK], work->paths[n], err));
+    return GG_OK;
+}
+
+static gg_status measure_files(const task *work, cJSON *files, gg_error *err)
+{
+    for (size_t n = 0; n < work->path_count; n++) {
+        if (!is_wanted(work, n) || (n == SIDECAR && !work->job.has_sidecar))
+            continue;
+        struct stat info;
+        if (stat(work->paths[n], &info) != 0)
+            return gg_pending_failure(&(gg_pending){.path = work->paths[n]}, errno, err);
+        const char *ending = gg_path_name(work->paths[n]) + strlen(work->record.stem);
+        if (!cJSON_AddNumberToObject(files, ending, (double)info.st_size))
+            return gg_out_of_memory(err);
+    }
+    return GG_OK;
+}
+
+static gg_status enter_result(const task *work, gg_error *err)
+{
+    const gg_warnings *warnings = &work->job.warnings;
+    char message[sizeof warnings->text + 3 * GG_COUNT(warnings->text)] = "";
+    for (size_t n = 0, length = 0; n < warnings->count; n++)
+        length += (size_t)snprintf(message + length, sizeof message - length, "%s%s",
+                                   n ? " | " : "", warnings->text[n]);
+    cJSON *files = cJSON_CreateObject(), *rows = gg_rows_of(&work->job, work->settings->grids);
+    gg_record record = work->record;
+    record.name = work->job.framework.name;
+    record.message = message;
+    record.files = files;
+    record.rows = rows;
+    gg_status status = files && rows ? measure_files(work, files, err) : gg_out_of_memory(err);
+    if (status == GG_OK)
+        status = append(work, record, GG_RECORD_OK, err);
+    cJSON_Delete(files);
+    cJSON_Delete(rows);
+    return status;
+}
+
+/* Enters the failure that `err` holds, and leaves it there unless that fails too. */
+static gg_status enter_failure(const task *work, gg_error *err)
+{
+    char *stem = gg_path_stem(work->input->source);
+    gg_record record = work->record;
+    record.name = work->job.framework.name ? work->job.framework.name : stem;
+    record.message = err->message;
+    gg_status status = stem ? append(work, record, GG_RECORD_ERROR, err) : gg_out_of_memory(err);
+    free(stem);
+    return status;
+}
+
+/* Gives the framework's own status. A failure of the disk or the GPU leaves `outcome` DONE. */
+static gg_status compute(task *work, const gg_workbench *bench, gg_task_outcome *outcome,
+                         gg_error *err)
+{
+    size_t size;
+    bool is_skipped = false;
+    GG_TRY(gg_hash_file(work->input->source, &work->record.input, &size, err));
+    GG_TRY(try_to_skip(work, &is_skipped, err));
+    if (is_skipped || (bench->leaves_large && size > LARGE_FILE)) {
+        *outcome = is_skipped ? GG_TASK_SKIPPED : GG_TASK_LEFT;
+        return GG_OK;
+    }
+    gg_status status = read_input(work, err);
+    if (status == GG_OK && bench->leaves_large && is_large(work)) {
+        *outcome = GG_TASK_LEFT;
+        return GG_OK;
+    }
+    bool may_use_gpu = status == GG_OK && work->settings->backend == GG_BACKEND_CUDA;
+    if (status == GG_OK)
+        status = analyse(work, err);
+    if (status == GG_FAILED && !may_use_gpu)
+        *outcome = GG_TASK_STARVED;
+    GG_TRY(status);
+    GG_TRY(write_outputs(work, bench->backend, err));
+    if (work->job.warnings.count > 0)
+        *outcome = GG_TASK_WARNED;
+    return enter_result(work, err);
+}
+
+gg_status gg_task_run(const gg_task_context *context, gg_workbench *bench, const gg_input *input,
+                      gg_task_outcome *outcome, gg_error *err)
+{
+    task work = {
+        .context = context,
+        .settings = &bench->settings,
+        .input = input,
+        .record = {.run = context->run,
+                   .settings = context->settings_hash,
+                   .stem = input->entry->stem,
+                   .source = input->source},
+    };
+    *outcome = GG_TASK_DONE;
+    gg_status status = compute(&work, bench, outcome, err);
+    if (status == GG_BAD_INPUT)
+        *outcome = GG_TASK_FAILED;
+    if (*outcome == GG_TASK_FAILED || *outcome == GG_TASK_STARVED)
+        status = enter_failure(&work, err);
+    for (size_t n = 0; n < work.path_count; n++)
+        free(work.paths[n]);
+    gg_job_free(&work.job);
+    return status;
+}
