@@ -6,13 +6,18 @@ PYTHON ?= $(shell scripts/find-python.sh)
 HDF5_CPPFLAGS ?= $(patsubst -I%,-isystem %,$(shell pkg-config --cflags hdf5 2>/dev/null))
 HDF5_LIBS ?= $(shell scripts/hdf5-libs.sh $(CC) $(LDFLAGS))
 
+# Static where the compiler has the archives, so that runs without compression or pictures do not
+# wait for them to load.
+archive_or_shared = $(or $(filter /%,$(shell $(CC) -print-file-name=lib$(1).a)),-l$(1))
+EXPORT_LIBS ?= $(call archive_or_shared,deflate) $(call archive_or_shared,png) -lz
+
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
             -Wformat=2 -Wundef $(if $(WERROR),-Werror)
 
 # Only the vector loops may fuse a multiply and an add; no code reads errno after a maths call.
 GG_CPPFLAGS := -D_GNU_SOURCE -Isrc -I. $(HDF5_CPPFLAGS)
 GG_CFLAGS := -std=c11 -fopenmp -pthread -fno-math-errno -fno-trapping-math $(WARNINGS)
-GG_LIBS := $(HDF5_LIBS) -ldeflate -lpng -lcjson -lsymspg -lm
+GG_LIBS := $(HDF5_LIBS) $(EXPORT_LIBS) -lcjson -lsymspg -lm
 
 # For geometry on three-vectors, which gcc otherwise leaves as loops, or packs in pairs at a loss.
 SCALAR_CFLAGS := $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),, \
