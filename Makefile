@@ -11,6 +11,7 @@ CFLAGS ?= -O2 -g
 help:
 	@echo 'Targets:   all (default), setup, demo, test, bench, lint, format, clean'
 	@echo 'Variables: CC CFLAGS CPPFLAGS LDFLAGS, NVCC (empty: CPU only), CUDA_ARCH, BUILD, PYTHON'
+	@echo 'Installing: install, uninstall, dist, deb; with PREFIX, DESTDIR, NETWORK_LINK=1'
 
 setup:
 	@scripts/setup.sh
@@ -29,4 +30,5 @@ after-setup: $(filter setup clean,$(MAKECMDGOALS))
 else
 include scripts/toolchain.mk
 include scripts/rules.mk
+include scripts/install.mk
 endif

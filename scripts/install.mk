@@ -1,0 +1,40 @@
+# Installing and packaging. docs/installing.md explains the targets and variables.
+
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/.*GG_VERSION "\(.*\)"/\1/p' src/base/version.h)
+
+# Quoted, so that the folders may have blanks in their names.
+BIN := "$(DESTDIR)$(PREFIX)/bin"
+SHARE := "$(DESTDIR)$(PREFIX)/share"
+COMPLETION := $(SHARE)/bash-completion/completions/gridgen
+HAS_OUR_LINK := [ "$$(readlink $(BIN)/network)" = gridgen ]
+
+.PHONY: install uninstall dist deb
+
+# The configs name ../data, and the README docs/, so each pair stays side by side.
+# ln, without -f, fails rather than replace Zeo++'s own program.
+install: $(PROGRAM)
+	install -D -m 755 $(PROGRAM) $(BIN)/gridgen
+	install -D -m 644 -t $(SHARE)/man/man1 man/*.1
+	install -D -m 644 -t $(SHARE)/man/man5 man/*.5
+	install -D -m 644 -t $(SHARE)/gridgen/configs configs/*
+	install -D -m 644 -t $(SHARE)/gridgen/data data/*
+	install -D -m 644 -t $(SHARE)/doc/gridgen LICENSE $(wildcard *.md)
+	install -D -m 644 -t $(SHARE)/doc/gridgen/docs $(wildcard docs/*.md docs/*.png)
+	install -D -m 644 scripts/completion.sh $(COMPLETION)
+	$(if $(filter 1,$(NETWORK_LINK)),$(HAS_OUR_LINK) || ln -sT gridgen $(BIN)/network)
+
+uninstall:
+	if $(HAS_OUR_LINK); then rm $(BIN)/network; fi
+	rm -f $(BIN)/gridgen $(COMPLETION)
+	rm -f $(foreach n,1 5,$(addprefix $(SHARE)/man/man$(n)/,$(notdir $(wildcard man/*.$(n)))))
+	rm -rf $(SHARE)/gridgen $(SHARE)/doc/gridgen
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=gridgen-$(VERSION)/ -o $(BUILD)/gridgen-$(VERSION).tar.gz HEAD
+
+deb: $(PROGRAM)
+	rm -rf $(BUILD)/deb
+	$(MAKE) --no-print-directory -o $(PROGRAM) install DESTDIR=$(BUILD)/deb/debian/gridgen PREFIX=/usr
+	scripts/pack-deb.sh $(BUILD)/deb $(VERSION)

@@ -1,0 +1,108 @@
+"""Installing, packaging and bash completion. The program under test is the one installed."""
+
+import os
+import shutil
+import subprocess
+import tarfile
+from pathlib import Path
+
+import pytest
+from program import GRIDGEN, ROOT, call
+
+VERSION = call("--version").stdout.split()[1]
+
+
+def make(*words, status=0):
+    """Runs make in the checkout, without building and without writing there."""
+    folders = ["-C", ROOT, f"BUILD={Path.cwd()}", "NVCC=", f"PROGRAM={GRIDGEN}", "-o", GRIDGEN]
+    done = subprocess.run(
+        ["make", *folders, *words], capture_output=True, text=True, env={"PATH": os.environ["PATH"]}
+    )
+    assert done.returncode == status, done.stderr
+    return done
+
+
+def files_under(folder):
+    paths = Path(folder).rglob("*")
+    return {str(path.relative_to(folder)) for path in paths if not path.is_dir()}
+
+
+def check_installation(prefix):
+    config = prefix / "share/gridgen/configs/voxel-box.json"
+    subprocess.run([prefix / "bin/gridgen", "run", config], check=True, capture_output=True)
+    call("run", ROOT / "configs/voxel-box.json", "-o", "built.h5")
+    assert Path("voxel-box.h5").read_bytes() == Path("built.h5").read_bytes()
+    installed = {name.removesuffix(".gz") for name in files_under(prefix)}
+    pages = {f"share/man/man{page.suffix[1:]}/{page.name}" for page in (ROOT / "man").iterdir()}
+    assert pages | {"share/bash-completion/completions/gridgen"} <= installed
+    assert "bin/network" not in installed
+
+
+def test_install_and_uninstall():
+    places = [f"DESTDIR={Path.cwd()}/staging area", "PREFIX=/opt/my tools"]
+    make("install", *places)
+    check_installation(Path("staging area/opt/my tools"))
+    make("uninstall", *places)
+    assert files_under("staging area") == set()
+
+
+def test_the_network_link_is_opt_in():
+    prefix = f"PREFIX={Path.cwd()}/usr"
+    for _ in range(2):
+        make("install", prefix, "NETWORK_LINK=1")
+    words = ["usr/bin/network", "-res", "usr/share/gridgen/data/LTA.json"]
+    subprocess.run(words, check=True, capture_output=True)
+    assert len(Path("usr/share/gridgen/data/LTA.res").read_text().split()) == 4
+    make("uninstall", prefix)
+    assert files_under("usr") == set()
+
+
+def test_another_network_program_is_left_alone():
+    prefix = f"PREFIX={Path.cwd()}"
+    Path("bin").mkdir()
+    Path("bin/network").write_text("Zeo++")
+    assert "network" in make("install", prefix, "NETWORK_LINK=1", status=2).stderr
+    make("uninstall", prefix)
+    assert files_under(".") == {"bin/network"} and Path("bin/network").read_text() == "Zeo++"
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="no dpkg-dev")
+def test_debian_package():
+    make("deb")
+    (package,) = Path().glob(f"gridgen_{VERSION}_*.deb")
+    assert "libc6" in subprocess.check_output(["dpkg-deb", "-f", package, "Depends"], text=True)
+    subprocess.run(["dpkg-deb", "-x", package, "root"], check=True)
+    check_installation(Path("root/usr"))
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
+def test_tarball_holds_every_committed_file():
+    make("dist")
+    with tarfile.open(f"gridgen-{VERSION}.tar.gz") as archive:
+        packed = {member.name for member in archive if not member.isdir()}
+    listing = ["git", "-C", ROOT, "ls-tree", "-r", "-z", "--name-only", "HEAD"]
+    committed = subprocess.check_output(listing, text=True).split("\0")[:-1]
+    assert packed == {f"gridgen-{VERSION}/{name}" for name in committed}
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["ex"], ["export"]),
+        (["help", "net"], ["network"]),
+        (["run", "a.cif", "--pre"], ["--precision"]),
+        (["run", "--out"], ["--output"]),
+        (["export", "--s"], ["--slice"]),
+        (["run", "--backend", "c"], ["cpu", "cuda"]),
+        (["run", "--kernel", "=", "d"], ["direct"]),
+        (["network", "-vol"], ["-vol", "-volpo"]),
+        (["run", "--output", ""], []),
+        (["nonsense", "x"], []),
+    ],
+)
+def test_completion(words, expected):
+    script = """source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+        _gridgen "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}" """
+    words = ["bash", "-c", script, ROOT / "scripts/completion.sh", GRIDGEN, *words]
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert (done.stdout.split(), done.stderr) == (expected, "")
