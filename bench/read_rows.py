@@ -7,7 +7,8 @@ from pathlib import Path
 
 from harness import DATA, THE_FIVE, Bench, Row, mean, peak_mebibytes, run
 
-ROUNDS = 5
+ROUNDS = 7
+SUPERCELLS = [(1, 2, 2), (2, 4, 5), (5, 8, 10), (10, 20, 20)]
 
 
 def milliseconds(bench: Bench, paths: Sequence[Path], rounds: int) -> list[float]:
@@ -43,17 +44,19 @@ def write_supercell(bench: Bench, cells: tuple[int, int, int]) -> tuple[Path, in
 
 
 def growth_rows(bench: Bench) -> Iterator[Row]:
-    """Each read is the first of a new process, so that every size pays for fresh memory."""
-    sizes = []
-    for cells in ((1, 2, 2), (2, 4, 5), (5, 8, 10), (10, 20, 20)):
-        path, count = write_supercell(bench, cells)
-        time = min(milliseconds(bench, [path], 1)[0] for _ in range(ROUNDS))
-        sizes.append((count, time, peak_mebibytes([bench.program("read"), 1, path])))
+    """Each read is the first of a new process, so that every size pays for fresh memory. The sizes
+    take turns, so that a busy spell on the machine hits them alike."""
+    files = dict(write_supercell(bench, cells) for cells in SUPERCELLS)
+    rounds = [[milliseconds(bench, [path], 1)[0] for path in files] for _ in range(ROUNDS)]
+    times = [statistics.median(column) for column in zip(*rounds, strict=True)]
+    memories = [peak_mebibytes([bench.program("read"), 1, path]) for path in files]
+    for path in files:
         path.unlink()
-    for (_, less_time, less_memory), (count, time, memory) in zip(sizes, sizes[1:], strict=False):
+    baseline = "a tenth of the atoms, times 10"
+    for n, count in list(enumerate(files.values()))[1:]:
         work = f"Read a CIF of {count:,} atoms"
-        yield Row(work, "ms", time, "a tenth of the atoms, times 10", 10 * less_time)
-        yield Row(f"{work}, memory", "MiB", memory, "a tenth, times 10", 10 * less_memory)
+        yield Row(work, "ms", times[n], baseline, 10 * times[n - 1])
+        yield Row(f"{work}, memory", "MiB", memories[n], baseline, 10 * memories[n - 1])
 
 
 def rows(bench: Bench) -> Iterator[Row]:

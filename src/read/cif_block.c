@@ -32,6 +32,8 @@ static const struct {
     {"_space_group_name_h_m_alt", GG_CIF_SYMBOL + 1},
     {"_symmetry_space_group_name_h_m_alt", GG_CIF_SYMBOL + 1},
     {"_space_group_name_h_m", GG_CIF_SYMBOL + 2},
+    {"_space_group_name", GG_CIF_SYMBOL + 2},
+    {"_symmetry_space_group_name", GG_CIF_SYMBOL + 2},
     {"_space_group_name_h_m_full", GG_CIF_SYMBOL + 2},
     {"_space_group_name_h_m_ref", GG_CIF_REFERENCE_SYMBOL},
     {"_symmetry_int_tables_number", GG_CIF_GROUP_NUMBER},
@@ -44,8 +46,11 @@ static const struct {
 
 static void normalise(char *name)
 {
-    for (; *name; name++)
-        *name = *name == '.' || *name == '-' ? '_' : (char)tolower((unsigned char)*name);
+    char *c = name;
+    for (; *c; c++)
+        *c = *c == '.' || *c == '-' || *c == ' ' ? '_' : (char)tolower((unsigned char)*c);
+    if (c > name + 1 && c[-1] == '_')
+        c[-1] = '\0';
 }
 
 /* For names that go on like "_matrix_12", "sf_matrix[1][2]" or "_vector_3". */

@@ -59,6 +59,15 @@ static void scan_quoted(gg_cif_scanner *scanner)
     scanner->token.length = (uint32_t)(end - text);
 }
 
+/* Two slips that would lose a space group unnoticed: no blank between the tag and its quoted value,
+ * and a blank in "_space group_". */
+static const char *end_of_tag(const char *c)
+{
+    while (((unsigned char)*c > ' ' && *c != '\'' && *c != '"') || gg_starts_with(c, " group_"))
+        c++;
+    return c;
+}
+
 static void scan_word(gg_cif_scanner *scanner)
 {
     gg_cif_token *token = &scanner->token;
@@ -69,6 +78,7 @@ static void scan_word(gg_cif_scanner *scanner)
     bool may_be_keyword = end - text >= 5 && text[4] == '_';
     if (*text == '_') {
         token->kind = GG_CIF_TAG;
+        scanner->rest = end = end_of_tag(text);
     } else if (may_be_keyword && gg_starts_with(text, "loop_")) {
         token->kind = GG_CIF_LOOP;
         scanner->rest = text + 5;

@@ -42,7 +42,7 @@ static inline bool gg_cif_line_goes_on(const gg_cif_scanner *scanner)
 /* True if absent, empty, "?" or ".". */
 static inline bool gg_cif_is_null(const gg_cif_token *token)
 {
-    return token->length == 0 ||
+    return !token->text || token->length == 0 ||
            (token->length == 1 && (*token->text == '?' || *token->text == '.'));
 }
 

@@ -123,11 +123,6 @@ static gg_status place_all_images(expansion *work, gg_error *err)
 gg_status gg_expand_sites(const gg_listing *listing, gg_framework *framework, gg_error *err)
 {
     size_t images = listing->site_count * listing->operator_count;
-    if (images > GG_MAX_SITE_IMAGES)
-        return gg_bad_input(err,
-                            "%zu sites times %zu symmetry operators is over the limit of %d; list "
-                            "only the asymmetric unit, or no operators",
-                            listing->site_count, listing->operator_count, GG_MAX_SITE_IMAGES);
     size_t capacity = images < GG_MAX_ATOMS ? images : GG_MAX_ATOMS;
     expansion work = {.listing = listing, .framework = framework};
     bool has_memory = gg_nearby_init(&work.kept, &listing->cell, GG_MERGE_DISTANCE, capacity);

@@ -33,6 +33,9 @@ static gg_status read_cell(const cJSON *object, gg_matrix *cell, gg_warnings *wa
     gg_unknown_keys unknown = {0};
     GG_TRY(gg_pick_members(object, CELL_KEYS, members, &unknown, err));
     warn_of_unknown(&unknown, "the cell", CELL_KEYS, warnings);
+    for (int i = 0; !members[VECTORS] && i < VECTORS; i++)
+        if (!members[i] && cJSON_GetObjectItem(object, CELL_KEYS[i]))
+            return gg_bad_input(err, "%s: must be a number, not null", CELL_KEYS[i]);
     if (!members[VECTORS])
         return gg_json_cell_parameters(members, cell, err);
     for (int i = 0; i < VECTORS; i++)

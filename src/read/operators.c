@@ -1,7 +1,10 @@
 #include "read/operators.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "base/limits.h"
 
 /* Some lists leave the identity out. With it first, the listed sites are the atoms kept. */
 static gg_status put_identity_first(gg_listing *listing, gg_error *err)
@@ -15,6 +18,30 @@ static gg_status put_identity_first(gg_listing *listing, gg_error *err)
     memmove(listing->operators + 1, listing->operators, at * sizeof *listing->operators);
     listing->operators[0] = gg_identity;
     return GG_OK;
+}
+
+static int compare_operators(const void *first, const void *second)
+{
+    const gg_operator *a = first, *b = second;
+    int order = memcmp(a->rotation, b->rotation, sizeof a->rotation);
+    for (int k = 0; order == 0 && k < 3; k++) {
+        double mine = gg_wrap(a->translation[k]), theirs = gg_wrap(b->translation[k]);
+        order = (mine > theirs) - (mine < theirs);
+    }
+    return order;
+}
+
+/* A list longer than any group's either describes a supercell or repeats itself, and each repeat
+ * would cost a pass over the sites. The identity stays first. */
+static void drop_repeats(gg_listing *listing)
+{
+    gg_operator *ops = listing->operators;
+    size_t kept = 1;
+    qsort(ops + 1, listing->operator_count - 1, sizeof *ops, compare_operators);
+    for (size_t i = 1; i < listing->operator_count; i++)
+        if (compare_operators(&ops[i], &ops[kept - 1]) != 0)
+            ops[kept++] = ops[i];
+    listing->operator_count = kept;
 }
 
 /* A list that was cut short or mistyped is not closed under products. Multiplying by a few of its
@@ -112,5 +139,12 @@ gg_status gg_settle_operators(gg_listing *listing, const char *space_group,
             snprintf(provenance->symmetry, sizeof provenance->symmetry, "none given");
     }
     provenance->operator_count = listing->operator_count;
+    if (listing->site_count * listing->operator_count > GG_MAX_SITE_IMAGES)
+        return gg_bad_input(err,
+                            "%zu sites times %zu symmetry operators is over the limit of %d; list "
+                            "only the asymmetric unit, or no operators",
+                            listing->site_count, listing->operator_count, GG_MAX_SITE_IMAGES);
+    if (listing->operator_count > GG_MOST_GROUP_OPERATORS)
+        drop_repeats(listing);
     return GG_OK;
 }

@@ -1,12 +1,14 @@
 /* Protein Data Bank files: the records that give the cell, the symmetry and the models. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/array.h"
 #include "read/choice.h"
 #include "read/formats.h"
 #include "read/pdb_atom.h"
 #include "read/scan.h"
 
-/* A record that is read only once it is known to belong to the chosen model. */
+/* A line that is read only once the models have been counted and one is chosen. */
 typedef struct {
     char *text; /* NULL if absent */
     size_t line;
@@ -20,6 +22,8 @@ typedef struct {
     gg_choice choice;
     header latest, chosen;
     bool in_model, model_is_chosen;
+    record *atoms; /* owned; of the chosen model */
+    size_t atom_count, atom_capacity;
 } pdb_file;
 
 /* The symbol stands in columns 56 to 66, and the count Z after it. Where the gap does not tell
@@ -92,24 +96,33 @@ static gg_status read_remark(char *text, gg_listing *listing, gg_error *err)
     return gg_listing_add_triplet(listing, text, err);
 }
 
+static gg_status note_atom(pdb_file *file, record atom, gg_error *err)
+{
+    if (!file->in_model) {
+        file->in_model = true;
+        file->model_is_chosen = gg_choice_offer(&file->choice, "", 0);
+        if (file->model_is_chosen)
+            file->chosen = file->latest;
+    }
+    if (!file->model_is_chosen)
+        return GG_OK;
+    GG_TRY(gg_check_atom_count((double)file->atom_count + 1, err));
+    if (!gg_array_reserve(file->atoms, file->atom_capacity, file->atom_count + 1))
+        return gg_out_of_memory(err);
+    file->atoms[file->atom_count++] = atom;
+    return GG_OK;
+}
+
 /* A model is a run of atoms. Trajectories part them with MODEL, END or only a new cell. */
 static gg_status read_record(char *line, size_t number, pdb_file *file, gg_listing *listing,
                              gg_error *err)
 {
     char *text = gg_skip_blanks(line);
-    if ((gg_starts_with(text, "ATOM") && !gg_is_letter(text[4])) ||
-        gg_starts_with(text, "HETATM")) {
-        if (!file->in_model) {
-            file->in_model = true;
-            file->model_is_chosen = gg_choice_offer(&file->choice, "", 0);
-            if (file->model_is_chosen)
-                file->chosen = file->latest;
-        }
-        return file->model_is_chosen ? gg_pdb_list_atom(text, number, listing, err) : GG_OK;
-    }
-    if (gg_starts_with(text, "MODEL") ||
-        (gg_starts_with(text, "END") && !gg_starts_with(text, "ENDB") &&
-         !gg_starts_with(text, "ENDR"))) {
+    if ((gg_starts_with(text, "ATOM") && !gg_is_letter(text[4])) || gg_starts_with(text, "HETATM"))
+        return note_atom(file, (record){text, number}, err);
+    if (!gg_is_letter(*text) && *text != '#' && (strstr(text, "ATOM") || strstr(text, "HETATM")))
+        return gg_bad_input(err, "stray characters stand before an atom's record; remove them");
+    if (gg_starts_with(text, "MODEL") || gg_starts_with(text, "END")) {
         file->in_model = false;
     } else if (gg_starts_with(text, "CRYST1")) {
         file->in_model = file->in_model && !file->latest.cell.text;
@@ -122,21 +135,32 @@ static gg_status read_record(char *line, size_t number, pdb_file *file, gg_listi
     return GG_OK;
 }
 
+static gg_status read_structure(char *text, pdb_file *file, gg_listing *listing, gg_error *err)
+{
+    gg_lines lines = {.rest = text};
+    for (char *line; (line = gg_next_line(&lines));)
+        GG_TRY(gg_at_line(read_record(line, lines.number, file, listing, err), lines.number, err));
+    const header *found = file->chosen.cell.text ? &file->chosen : &file->latest;
+    if (!found->cell.text)
+        return gg_bad_input(err, "there is no cell; add a CRYST1 line with its lengths and angles");
+    GG_TRY(gg_choice_check(&file->choice, err));
+
+    listing->group_line = found->cell.line;
+    GG_TRY(gg_at_line(read_cell(found->cell.text, listing, err), found->cell.line, err));
+    for (size_t i = 0; i < file->atom_count; i++) {
+        const record *atom = &file->atoms[i];
+        GG_TRY(gg_at_line(gg_pdb_list_atom(atom->text, atom->line, listing, err), atom->line, err));
+    }
+    apply_scale(found->scale, listing);
+    return GG_OK;
+}
+
 gg_status gg_list_pdb(char *text, const char *block, gg_listing *listing, gg_warnings *warnings,
                       gg_error *err)
 {
     (void)warnings;
     pdb_file file = {.choice = {.wanted = block}};
-    gg_lines lines = {.rest = text};
-    for (char *line; (line = gg_next_line(&lines));)
-        GG_TRY(gg_at_line(read_record(line, lines.number, &file, listing, err), lines.number, err));
-    if (!file.latest.cell.text)
-        return gg_bad_input(err, "there is no cell; add a CRYST1 line with its lengths and angles");
-    GG_TRY(gg_choice_check(&file.choice, err));
-
-    const header *found = file.chosen.cell.text ? &file.chosen : &file.latest;
-    listing->group_line = found->cell.line;
-    GG_TRY(gg_at_line(read_cell(found->cell.text, listing, err), found->cell.line, err));
-    apply_scale(found->scale, listing);
-    return GG_OK;
+    gg_status status = read_structure(text, &file, listing, err);
+    free(file.atoms);
+    return status;
 }
