@@ -6,10 +6,10 @@ CFLAGS ?= -O2 -g
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all programs help setup demo test unit-test lint format bench clean FORCE
+.PHONY: all programs help setup demo test unit-test race-test slurm-test lint format bench clean FORCE
 
 help:
-	@echo 'Targets:   all (default), setup, demo, test, bench, lint, format, clean'
+	@echo 'Targets:   all (default), setup, demo, test, race-test, slurm-test, bench, lint, format, clean'
 	@echo 'Variables: CC CFLAGS CPPFLAGS LDFLAGS, NVCC (empty: CPU only), CUDA_ARCH, BUILD, PYTHON'
 	@echo 'Installing: install, uninstall, dist, deb; with PREFIX, DESTDIR, NETWORK_LINK=1'
 

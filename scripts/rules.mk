@@ -87,6 +87,15 @@ sanitize-gpu: $(GPU_TESTS)
 	    TEST_GPU_ONLY=1 compute-sanitizer --tool $$tool --error-exitcode 1 $$test || exit; \
 	done; done
 
+# The batch's workers under ThreadSanitizer, in a build of its own.
+race-test:
+	$(MAKE) all BUILD=$(BUILD)/tsan NVCC= CFLAGS='-O1 -g -fsanitize=thread'
+	GRIDGEN=$(BUILD)/tsan/gridgen $(PYTHON) -B -m pytest tests/cli/test_batch_threads.py $(PYTEST_FLAGS)
+
+slurm-test: $(PROGRAM)
+	tests/slurm/install.sh
+	GRIDGEN=$(PROGRAM) PYTHONPATH=tests/cli $(PYTHON) -B -m pytest tests/slurm $(PYTEST_FLAGS)
+
 bench: $(PROGRAM) $(BENCHMARKS)
 	$(PYTHON) -B bench/run.py --build $(BUILD) $(BENCH_FLAGS)
 
