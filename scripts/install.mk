@@ -17,7 +17,8 @@ install: $(PROGRAM)
 	install -D -m 755 $(PROGRAM) $(BIN)/gridgen
 	install -D -m 644 -t $(SHARE)/man/man1 man/*.1
 	install -D -m 644 -t $(SHARE)/man/man5 man/*.5
-	install -D -m 644 -t $(SHARE)/gridgen/configs configs/*
+	install -D -m 644 -t $(SHARE)/gridgen/configs configs/*.json
+	install -m 755 -t $(SHARE)/gridgen/configs configs/*.sh
 	install -D -m 644 -t $(SHARE)/gridgen/data data/*
 	install -D -m 644 -t $(SHARE)/doc/gridgen LICENSE $(wildcard *.md)
 	install -D -m 644 -t $(SHARE)/doc/gridgen/docs $(wildcard docs/*.md docs/*.png)

@@ -1,0 +1,96 @@
+"""`batch --pores --no-grids`: how it scales with inputs and cores, and its rate on real MOFs."""
+
+import csv
+import json
+import math
+import shutil
+import tarfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness import Bench, Row, Word, run
+
+FEW, MANY = 10_000, 100_000
+CARBON = 1.7  # its radius, in Å
+
+
+@dataclass
+class Outcome:
+    rate: float  # frameworks per second, over the whole process
+    mebibytes: float
+    table: list[dict[str, str]]
+
+
+def screen(bench: Bench, inputs: Path, *flags: Word) -> Outcome:
+    output, memory = bench.scratch / "screen", bench.scratch / "memory"
+    words: list[Word] = [bench.gridgen, "batch", inputs, "-o", output, "--pores", "--no-grids"]
+    seconds = run(["time", "-f", "%M", "-o", memory, *words, *flags]).seconds
+    with open(output / "summary.csv", newline="") as file:
+        table = list(csv.DictReader(file))
+    shutil.rmtree(output)
+    return Outcome(len(table) / seconds, int(memory.read_text()) / 1024, table)
+
+
+def check_limiting_diameters(outcome: Outcome, exact: dict[str, float], count: int) -> Outcome:
+    errors = [abs(float(row["pld"]) - exact[Path(row["source"]).name]) for row in outcome.table]
+    if len(errors) != count or not all(error <= 0.001 for error in errors):
+        raise RuntimeError("the batch's table is wrong")
+    return outcome
+
+
+def write_cubes(folder: Path, count: int) -> dict[str, float]:
+    """One atom in a cubic cell is little work, so the batch's own costs show. Gives each PLD."""
+    folder.mkdir()
+    exact = {}
+    for n in range(count):
+        edge = 4 + 0.5 * n / count
+        cell, atom = dict.fromkeys("abc", edge), {"element": "C", "frac": [0, 0, 0]}
+        (folder / f"{n:06}.json").write_text(json.dumps({"cell": cell, "atoms": [atom]}))
+        exact[f"{n:06}.json"] = math.sqrt(2) * edge - 2 * CARBON
+    return exact
+
+
+def screen_cubes(bench: Bench, count: int, *thread_counts: int) -> list[Outcome]:
+    folder = bench.scratch / "cubes"
+    exact = write_cubes(folder, count)
+    outcomes = [screen(bench, folder, "--backend=cpu", "--threads", n) for n in thread_counts]
+    shutil.rmtree(folder)
+    return [check_limiting_diameters(outcome, exact, count) for outcome in outcomes]
+
+
+def scaling_rows(bench: Bench) -> Iterator[Row]:
+    one, two = screen_cubes(bench, FEW, 1, 2)
+    (many,) = screen_cubes(bench, MANY, 2)
+    work, few = "`batch --pores --no-grids`, {:,} small inputs, two cores", f"{FEW:,} inputs"
+    yield Row(work.format(FEW), "frameworks/s", two.rate, "one core", one.rate)
+    yield Row(work.format(MANY), "frameworks/s", many.rate, few, two.rate)
+    yield Row(work.format(MANY) + ", memory", "MiB", many.mebibytes, few, two.mebibytes)
+
+
+def core_mof_rate(bench: Bench, backend: str, copies: int) -> float | None:
+    """Needs BENCH_DATA/coremof, with the CIFs in files.tar.xz and their PLDs in exact.tsv."""
+    sample = bench.more_data / "coremof" if bench.more_data else None
+    if not sample or not sample.is_dir() or (backend == "cuda" and not bench.has_gpu):
+        return None
+    with open(sample / "exact.tsv", newline="") as file:
+        exact = {row["file"]: float(row["pld"]) for row in csv.DictReader(file, delimiter="\t")}
+    folder = bench.scratch / "coremof"
+    with tarfile.open(sample / "files.tar.xz") as archive:
+        archive.extractall(folder / "0")
+    for copy in range(1, copies):
+        shutil.copytree(folder / "0", folder / str(copy))
+    outcome = screen(bench, folder, "--backend", backend)
+    shutil.rmtree(folder)
+    return check_limiting_diameters(outcome, exact, copies * len(exact)).rate
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    yield from scaling_rows(bench)
+    yield Row(
+        "`batch --pores --no-grids --backend cuda`, the CoRE MOF sample ten times over",
+        "frameworks/s",
+        core_mof_rate(bench, "cuda", 10),
+        f"the CPU backend on {bench.threads} cores, the sample once",
+        core_mof_rate(bench, "cpu", 1),
+    )
