@@ -6,7 +6,7 @@ namespace
 {
 
 constexpr int THREADS = 128, WARPS = THREADS / GG_WARP;
-constexpr int32_t LIST_SIZE = 512; /* a power of two: its indices share a key with a distance */
+constexpr int32_t LIST_SIZE = 1024; /* a power of two: its indices share a key with a distance */
 
 struct tiling {
     int32_t size[3];     /* points along each axis; powers of two */

@@ -4,7 +4,7 @@
 
 #define LOOP static inline __attribute__((always_inline))
 
-enum { SHEET = GG_LEAF * GG_LEAF };
+enum { SHEET = GG_LEAF * GG_LEAF, GROUP = 4 };
 
 /* A leaf's values as [j][i * GG_LEAF + k]: vectors run across a and c, and step b, which lies
  * along z, costs one addition. */
@@ -87,61 +87,65 @@ LOOP void cull(const gg_constants *constants, const gg_tile *tile, const float o
     to->count = count;
 }
 
-LOOP float squared_distance(const gg_leaf_sheet *sheet, int32_t lane, float rise, float x, float y,
-                            float z)
+LOOP float squared_distance(float x, float y, float z, float rise, const gg_sphere *atom)
 {
-    float dx = sheet->x[lane] - x, dy = sheet->y[lane] - y, dz = sheet->z[lane] - z + rise;
+    float dx = x - atom->x, dy = y - atom->y, dz = z - atom->z + rise;
     return dx * dx + dy * dy + dz * dz;
 }
 
-/* Moves the atoms that have the radius of the one at `first` next to it. Returns their end. */
-LOOP int32_t group_by_radius(gg_candidates *atoms, int32_t first)
+/* Takes up to GROUP atoms with the radius of the one at `first` into `group`. The atoms passed
+ * over end up after the first `taken` places. Returns that count. */
+LOOP int32_t take_group(gg_candidates *atoms, int32_t first, const float corner[3],
+                        gg_sphere group[GROUP])
 {
-    int32_t end = first + 1;
-    for (int32_t n = end; n < atoms->count; n++) {
-        if (atoms->radius[n] == atoms->radius[first]) {
-            gg_sphere held = sphere_at(atoms, n);
-            put(atoms, n, sphere_at(atoms, end), 0);
-            put(atoms, end++, held, 0);
+    int32_t taken = 0;
+    const float radius = atoms->radius[first];
+    for (int32_t n = first; n < atoms->count && taken < GROUP; n++) {
+        if (atoms->radius[n] == radius) {
+            group[taken] = gg_seen_from(sphere_at(atoms, n), corner);
+            put(atoms, n, sphere_at(atoms, first + taken++), 0);
         }
     }
-    return end;
+    return taken;
 }
 
-/* Roots cost most, so atoms of one radius are compared by squared distance and share one. */
+/* Roots cost most, so atoms of one radius are compared by squared distance and share one.
+ * `count` is a constant, which leaves the loop over lanes as the only one. */
+LOOP void try_group(const gg_leaf_sheet *sheet, const float rise[GG_LEAF], const gg_sphere *group,
+                    int count, int32_t first_lane, int32_t end_lane, leaf_values *values)
+{
+#pragma omp simd
+    for (int32_t lane = first_lane; lane < end_lane; lane++) {
+        const float x = sheet->x[lane], y = sheet->y[lane], z = sheet->z[lane];
+#pragma GCC unroll 8
+        for (int j = 0; j < GG_LEAF; j++) {
+            float least = squared_distance(x, y, z, rise[j], &group[0]);
+#pragma GCC unroll 4
+            for (int n = 1; n < count; n++)
+                least = gg_min(least, squared_distance(x, y, z, rise[j], &group[n]));
+            values->distance[j][lane] =
+                gg_min(sqrtf(least) - group[0].radius, values->distance[j][lane]);
+        }
+    }
+}
+
 LOOP void find_distances(const gg_leaf_sheet *sheet, const float rise[GG_LEAF],
                          const float corner[3], gg_candidates *atoms, plane_span planes,
                          leaf_values *values, int32_t lanes)
 {
-    for (int32_t first = 0, end; first < atoms->count; first = end) {
-        end = group_by_radius(atoms, first);
-        const float radius = atoms->radius[first];
-        for (int32_t base = planes.begin * GG_LEAF & -lanes; base < planes.end * GG_LEAF;
-             base += lanes) {
-            float least[GG_LEAF][GG_WIDEST_VECTOR];
-#pragma GCC unroll 8
-            for (int j = 0; j < GG_LEAF; j++)
-#pragma omp simd
-                for (int32_t lane = 0; lane < lanes; lane++)
-                    least[j][lane] = INFINITY;
-            for (int32_t n = first; n < end; n++) {
-                const float x = atoms->x[n] - corner[0], y = atoms->y[n] - corner[1],
-                            z = atoms->z[n] - corner[2];
-#pragma omp simd
-                for (int32_t lane = 0; lane < lanes; lane++)
-#pragma GCC unroll 8
-                    for (int j = 0; j < GG_LEAF; j++)
-                        least[j][lane] = gg_min(
-                            least[j][lane], squared_distance(sheet, base + lane, rise[j], x, y, z));
-            }
-#pragma GCC unroll 8
-            for (int j = 0; j < GG_LEAF; j++) {
-                float *distance = &values->distance[j][base];
-#pragma omp simd
-                for (int32_t lane = 0; lane < lanes; lane++)
-                    distance[lane] = gg_min(distance[lane], sqrtf(least[j][lane]) - radius);
-            }
-        }
+    const int32_t first_lane = planes.begin * GG_LEAF & -lanes;
+    const int32_t end_lane = (planes.end * GG_LEAF + lanes - 1) & -lanes;
+    gg_sphere group[GROUP];
+    for (int32_t first = 0, count; first < atoms->count; first += count) {
+        count = take_group(atoms, first, corner, group);
+        if (count == 1)
+            try_group(sheet, rise, group, 1, first_lane, end_lane, values);
+        else if (count == 2)
+            try_group(sheet, rise, group, 2, first_lane, end_lane, values);
+        else if (count == 3)
+            try_group(sheet, rise, group, 3, first_lane, end_lane, values);
+        else
+            try_group(sheet, rise, group, GROUP, first_lane, end_lane, values);
     }
 }
 
@@ -151,100 +155,133 @@ LOOP void find_nearest(const gg_leaf_sheet *sheet, const float rise[GG_LEAF], co
 {
     memset(values->nearest, 0, sizeof values->nearest);
     for (int32_t n = 0; n < atoms->count; n++) {
-        const float x = atoms->x[n] - corner[0], y = atoms->y[n] - corner[1],
-                    z = atoms->z[n] - corner[2], radius = atoms->radius[n];
+        const gg_sphere atom = gg_seen_from(sphere_at(atoms, n), corner);
         const int32_t index = atoms->index[n];
-        for (int j = 0; j < GG_LEAF; j++)
+        for (int j = 0; j < GG_LEAF; j++) {
 #pragma omp simd
-            for (int32_t lane = 0; lane < SHEET; lane++)
+            for (int32_t lane = 0; lane < SHEET; lane++) {
+                float squared = squared_distance(sheet->x[lane], sheet->y[lane], sheet->z[lane],
+                                                 rise[j], &atom);
                 gg_nearest_try(&values->distance[j][lane], &values->nearest[j][lane],
-                               sqrtf(squared_distance(sheet, lane, rise[j], x, y, z)) - radius,
-                               index);
+                               sqrtf(squared) - atom.radius, index);
+            }
+        }
     }
 }
 
-/* Where a leaf's rows go in the slab's arrays. */
+/* Where a leaf's rows go in the slab's arrays, in values. */
 typedef struct {
     size_t first, row_pitch, plane_pitch;
-    int32_t rows;
+    plane_span planes;
+    int32_t rows, length;
 } leaf_place;
 
-LOOP leaf_place place_of(const gg_sampling *grid, const int32_t leaf[3], plane_span planes,
-                         const gg_slab *slab)
+LOOP leaf_place place_of(const gg_sampling *grid, const int32_t leaf[3], const gg_slab *slab)
 {
+    plane_span planes = {gg_max_int(0, slab->first_plane - leaf[0]),
+                         gg_min_int(GG_LEAF, slab->first_plane + slab->planes - leaf[0])};
     size_t row = (size_t)grid->shape[2], plane = row * (size_t)grid->shape[1];
     size_t first = (size_t)(leaf[0] + planes.begin - slab->first_plane) * plane +
                    (size_t)leaf[1] * row + (size_t)leaf[2];
-    return (leaf_place){first, row, plane, gg_min_int(GG_LEAF, grid->shape[1] - leaf[1])};
+    return (leaf_place){first,
+                        row,
+                        plane,
+                        planes,
+                        gg_min_int(GG_LEAF, grid->shape[1] - leaf[1]),
+                        gg_min_int(GG_LEAF, grid->shape[2] - leaf[2])};
 }
 
 /* The rows lie too far apart for the processor to foresee them. */
-LOOP void prefetch_rows(const float *distance, leaf_place place, plane_span planes)
+LOOP void prefetch_rows(const float *distance, leaf_place place)
 {
-    const float *plane = distance + place.first + GG_LEAF - 1;
-    for (int32_t i = planes.begin; i < planes.end; i++, plane += place.plane_pitch)
-        for (int32_t j = 0; j < place.rows; j++)
+    const float *plane = distance + place.first + place.length - 1;
+    if (place.rows < GG_LEAF)
+        return;
+    for (int32_t i = place.planes.begin; i < place.planes.end; i++, plane += place.plane_pitch)
+        for (int32_t j = 0; j < GG_LEAF; j++)
             __builtin_prefetch(plane + j * place.row_pitch, 1);
 }
 
-/* Copies four-byte values. With constant `rows` and `length`, each row is one vector. */
-LOOP void store_rows(void *array, const void *values, leaf_place place, plane_span planes,
-                     int32_t rows, int32_t length)
+/* Copies `width` four-byte values of each row, from `column` on. */
+LOOP void store_columns(void *array, const void *values, leaf_place place, int32_t rows,
+                        int32_t column, int32_t width)
 {
-    const size_t size = sizeof(float);
-    char *plane = (char *)array + size * place.first;
-    for (int32_t i = planes.begin; i < planes.end; i++, plane += size * place.plane_pitch)
-        for (int32_t j = 0; j < rows; j++)
-            memcpy(plane + size * j * place.row_pitch,
-                   (const char *)values + size * (j * SHEET + i * GG_LEAF), size * length);
+    typedef float __attribute__((may_alias)) value;
+    typedef value row __attribute__((vector_size(GG_LEAF * sizeof(value)), aligned(4), may_alias));
+    value *restrict plane = (value *)array + place.first + column;
+    for (int32_t i = place.planes.begin; i < place.planes.end; i++, plane += place.plane_pitch)
+        for (int32_t j = 0; j < rows; j++) {
+            const value *from = (const value *)values + j * SHEET + i * GG_LEAF + column;
+            if (width == GG_LEAF)
+                *(row *)(plane + j * place.row_pitch) = *(const row *)from;
+            else
+                memcpy(plane + j * place.row_pitch, from, (size_t)width * sizeof(value));
+        }
 }
 
-LOOP void widen_range(const leaf_values *values, plane_span planes, int32_t rows, int32_t length,
-                      gg_slab *slab)
+/* Constant widths make each piece of a row one instruction. */
+LOOP void store_leaf(void *array, const void *values, leaf_place place)
 {
-    float low = slab->min, high = slab->max;
-#pragma omp simd reduction(min : low) reduction(max : high)
-    for (int32_t lane = planes.begin * GG_LEAF; lane < planes.end * GG_LEAF; lane++) {
-        float least = values->distance[0][lane], most = least;
-        for (int32_t j = 1; j < GG_LEAF; j++) {
-            least = gg_min(least, values->distance[j < rows ? j : 0][lane]);
-            most = gg_max(most, values->distance[j < rows ? j : 0][lane]);
+    if (place.length == GG_LEAF && place.rows == GG_LEAF)
+        store_columns(array, values, place, GG_LEAF, 0, GG_LEAF);
+    else if (place.length == GG_LEAF)
+        store_columns(array, values, place, place.rows, 0, GG_LEAF);
+    if (place.length & 4)
+        store_columns(array, values, place, place.rows, 0, 4);
+    if (place.length & 2)
+        store_columns(array, values, place, place.rows, place.length & 4, 2);
+    if (place.length & 1)
+        store_columns(array, values, place, place.rows, place.length & 6, 1);
+}
+
+LOOP void widen_range(const leaf_values *values, leaf_place place, gg_slab *slab)
+{
+    float low[GG_LEAF], high[GG_LEAF];
+    for (int k = 0; k < GG_LEAF; k++)
+        low[k] = high[k] = values->distance[0][place.planes.begin * GG_LEAF + k];
+    for (int32_t i = place.planes.begin; i < place.planes.end; i++) {
+#pragma omp simd
+        for (int k = 0; k < GG_LEAF; k++) {
+            float least = values->distance[0][i * GG_LEAF + k], most = least;
+            for (int j = 1; j < GG_LEAF; j++) {
+                least = gg_min(least, values->distance[j][i * GG_LEAF + k]);
+                most = gg_max(most, values->distance[j][i * GG_LEAF + k]);
+            }
+            low[k] = gg_min(low[k], least);
+            high[k] = gg_max(high[k], most);
         }
-        low = gg_min(low, lane % GG_LEAF < length ? least : low);
-        high = gg_max(high, lane % GG_LEAF < length ? most : high);
     }
-    slab->min = low;
-    slab->max = high;
+    float least = slab->min, most = slab->max;
+    for (int32_t k = 0; k < place.length; k++) {
+        least = gg_min(least, low[k]);
+        most = gg_max(most, high[k]);
+    }
+    slab->min = least;
+    slab->max = most;
 }
 
 LOOP void fill_leaf(const gg_sampling *grid, const gg_leaf_sheet *sheet, const int32_t leaf[3],
                     const float corner[3], gg_candidates *atoms, gg_slab *slab, int32_t lanes)
 {
-    plane_span planes = {gg_max_int(0, slab->first_plane - leaf[0]),
-                         gg_min_int(GG_LEAF, slab->first_plane + slab->planes - leaf[0])};
-    leaf_place place = place_of(grid, leaf, planes, slab);
-    prefetch_rows(slab->distance, place, planes);
-    float rise[GG_LEAF];
+    const leaf_place place = place_of(grid, leaf, slab);
+    prefetch_rows(slab->distance, place);
+    float rise[GG_LEAF]; /* rows past the grid's end repeat the last, so the range may count them */
     leaf_values values;
     for (int j = 0; j < GG_LEAF; j++) {
-        rise[j] = (float)j * grid->step[1][2];
+        rise[j] = (float)gg_min_int(j, place.rows - 1) * grid->step[1][2];
 #pragma omp simd
         for (int lane = 0; lane < SHEET; lane++)
             values.distance[j][lane] = INFINITY;
     }
 
-    const int32_t length = gg_min_int(GG_LEAF, grid->shape[2] - leaf[2]);
     if (slab->nearest) {
         find_nearest(sheet, rise, corner, atoms, &values);
-        store_rows(slab->nearest, values.nearest, place, planes, place.rows, length);
+        store_leaf(slab->nearest, values.nearest, place);
     } else {
-        find_distances(sheet, rise, corner, atoms, planes, &values, lanes);
+        find_distances(sheet, rise, corner, atoms, place.planes, &values, lanes);
     }
-    widen_range(&values, planes, place.rows, length, slab);
-    if (place.rows == GG_LEAF && length == GG_LEAF)
-        store_rows(slab->distance, values.distance, place, planes, GG_LEAF, GG_LEAF);
-    else
-        store_rows(slab->distance, values.distance, place, planes, place.rows, length);
+    widen_range(&values, place, slab);
+    store_leaf(slab->distance, values.distance, place);
 }
 
 #define DEFINE_LOOPS(set, attributes, lanes, test)                                                 \

@@ -36,7 +36,7 @@ typedef struct {
                  gg_candidates *from, gg_candidates *to);
 
     /* Stores the points of a leaf that lie in the slab, and widens the slab's range.
-     * `leaf` is the index of its first point, and `corner` the place. Reorders `atoms`. */
+     * `leaf` is the index of its first point, and `corner` the place. Uses up `atoms`. */
     void (*fill_leaf)(const gg_sampling *grid, const gg_leaf_sheet *sheet, const int32_t leaf[3],
                       const float corner[3], gg_candidates *atoms, gg_slab *slab);
 } gg_cpu_loops;

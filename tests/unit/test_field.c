@@ -93,7 +93,7 @@ static void shell_of_equally_near_atoms(void **state)
 {
     engine_require();
     uint64_t seed = 4;
-    gg_framework shell = scattered_atoms(&seed, box(60, 60, 60), 1500, ORGANIC, 1);
+    gg_framework shell = scattered_atoms(&seed, box(60, 60, 60), 2500, ORGANIC, 1);
     for (size_t n = 0; n < shell.atom_count; n++) {
         double *frac = shell.atoms[n].frac, arm[3] = {frac[0] - 0.5, frac[1] - 0.5, frac[2] - 0.5};
         for (int k = 0; k < 3; k++)
