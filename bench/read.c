@@ -1,12 +1,20 @@
 /* read ROUNDS FILE...
  *
- * Prints a line for each file: the fewest seconds that reading it took, and its atoms.
+ * Prints a line for each file: the fewest seconds of CPU time that reading it took, and its atoms.
  * The time runs from opening the file to a full cell of atoms with radii. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
-#include "base/clock.h"
 #include "read/read.h"
+
+/* The kernel's share counts; other programs on the same core do not. */
+static double cpu_seconds(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
+}
 
 int main(int count, char **words)
 {
@@ -26,10 +34,10 @@ int main(int count, char **words)
             gg_framework framework = {0};
             gg_warnings warnings = {0};
             gg_error err;
-            double start = gg_now();
+            double start = cpu_seconds();
             gg_status status =
                 gg_read_framework(words[file], &options, &framework, &warnings, &err);
-            least = fmin(least, gg_now() - start);
+            least = fmin(least, cpu_seconds() - start);
             atoms = framework.atom_count;
             gg_framework_free(&framework);
             if (status != GG_OK) {

@@ -1,4 +1,4 @@
-"""The time and memory that reading a structure takes."""
+"""The CPU time and memory that reading a structure takes."""
 
 import json
 import statistics

@@ -1,13 +1,25 @@
 #include "read/nearby.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 /* Bins as wide as this many reaches mostly need no look at their neighbours, and still bound how
  * many points one can hold. */
 static const double WIDEST_BIN = 12;
 
+enum { CACHED_BYTES = 1 << 20 };
+
 /* Keeps atoms on special positions off the bins' faces. */
 static const double BIN_OFFSET = 0.382;
+
+/* A large table is read at random, and with small pages each read would also miss the TLB.
+ * This is only advice, so its failure does not matter. */
+static void ask_for_huge_pages(char *memory, size_t size)
+{
+    const size_t page = (size_t)2 << 20, lead = -(uintptr_t)memory % page;
+    if (memory && size >= lead + page)
+        madvise(memory + lead, (size - lead) / page * page, MADV_HUGEPAGE);
+}
 
 bool gg_nearby_init(gg_nearby *set, const gg_matrix *cell, double reach, size_t capacity)
 {
@@ -30,6 +42,7 @@ bool gg_nearby_init(gg_nearby *set, const gg_matrix *cell, double reach, size_t 
     }
     set->points = reallocarray(NULL, capacity, sizeof *set->points);
     set->slots = calloc(set->slot_count, sizeof *set->slots);
+    ask_for_huge_pages((char *)set->slots, set->slot_count * sizeof *set->slots);
     return set->points && set->slots;
 }
 
@@ -64,6 +77,32 @@ static size_t next_slot(const gg_nearby *set, size_t slot)
     return slot + 1 < set->slot_count ? slot + 1 : 0;
 }
 
+/* The bins within reach of a place. They may lie outside the cell, and then stand for the images
+ * of the points in a bin inside. */
+static void bins_in_reach(const gg_nearby *set, const gg_nearby_point *place, int low[3],
+                          int high[3])
+{
+    for (int k = 0; k < 3; k++) {
+        low[k] = (int)floor(place->bin[k] - set->bin_reach[k]);
+        high[k] = (int)(place->bin[k] + set->bin_reach[k]);
+    }
+}
+
+/* Only a table that outgrows the cache gains by it. Bins outside the cell are few, and fetch a
+ * wrong slot. Inlined, because gcc drops a call that does nothing but prefetch. */
+static inline __attribute__((always_inline)) void prefetch_slots(const gg_nearby *set,
+                                                                 const gg_nearby_point *place)
+{
+    if (set->slot_count * sizeof *set->slots < CACHED_BYTES)
+        return;
+    int low[3], high[3];
+    bins_in_reach(set, place, low, high);
+    for (int a = low[0]; a <= high[0]; a++)
+        for (int b = low[1]; b <= high[1]; b++)
+            for (int c = low[2]; c <= high[2]; c++)
+                __builtin_prefetch(&set->slots[first_slot(set, hash_of(a, b, c, place->kind))]);
+}
+
 gg_nearby_point gg_nearby_locate(const gg_nearby *set, const double frac[3], uint64_t kind)
 {
     gg_nearby_point point = {.kind = kind};
@@ -73,7 +112,7 @@ gg_nearby_point gg_nearby_locate(const gg_nearby *set, const double frac[3], uin
         if (point.bin[k] >= set->bins[k])
             point.bin[k] -= set->bins[k];
     }
-    __builtin_prefetch(&set->slots[first_slot(set, hash_of_point(&point))]);
+    prefetch_slots(set, &point);
     return point;
 }
 
@@ -88,7 +127,6 @@ static size_t insert_hit(gg_nearby_hit *hits, size_t count, gg_nearby_hit hit)
     return count + 1;
 }
 
-/* `bin` may lie outside the cell, and then stands for the images of the points in a bin inside. */
 static size_t search_bin(const gg_nearby *set, const gg_nearby_point *place, const int bin[3],
                          gg_nearby_hit *hits, size_t count)
 {
@@ -120,10 +158,7 @@ size_t gg_nearby_find(const gg_nearby *set, const gg_nearby_point *place,
                       gg_nearby_hit hits[GG_NEARBY_MOST_HITS])
 {
     int low[3], high[3], bin[3];
-    for (int k = 0; k < 3; k++) {
-        low[k] = (int)floor(place->bin[k] - set->bin_reach[k]);
-        high[k] = (int)(place->bin[k] + set->bin_reach[k]);
-    }
+    bins_in_reach(set, place, low, high);
     size_t count = 0;
     for (bin[0] = low[0]; bin[0] <= high[0]; bin[0]++)
         for (bin[1] = low[1]; bin[1] <= high[1]; bin[1]++)
