@@ -77,6 +77,13 @@ def test_bytes_do_not_depend_on_threads(backend, shape):
     assert len(files) == 1
 
 
+def test_a_batch_writes_the_same_bytes(backend):
+    flags = ["--shape", 40, "--nearest", "--precision", 0.01, *backend]
+    report("batch", DATA, "-o", "all", "--threads", 3, *flags)
+    report("run", MFI, *flags)
+    assert Path("all/MFI.h5").read_bytes() == Path("MFI.h5").read_bytes()
+
+
 def test_precision_implies_compression(backend):
     config = {"framework": CUBE, "precision": 0.01, "compress": False}
     report("run", save("cube.json", config), *backend)

@@ -206,6 +206,7 @@ def test_a_file_name_cannot_add_a_line():
         ("-block 1.2 -5 in/c.json", "-block: the sample count"),
         ("-r a b -res in/c.json", "-r: it takes one word at most"),
         ("-r none.rad -res in/c.json", "none.rad"),
+        ("-r oxygen.rad -res in/c.json", "for `network`, change the input files"),
         ("-res none.json", "none.json"),
         ("-res " * 65 + "in/c.json", "limit of 64"),
         ("-res -chan 1 ./in/c.json in/c.json", "would overwrite this input"),
@@ -220,6 +221,7 @@ def test_refusal_changes_nothing(line, cause):
         return {path: path.read_text() for path in Path().rglob("*") if path.is_file()}
 
     Path("my.rad").write_text("C 1.0\n")
+    Path("oxygen.rad").write_text("O 1.0\n")
     save("vast.json", {**CUBE, "cell": {"a": 9900, "b": 6, "c": 6}})
     before = files()
     assert cause in refusal("network", *line.split())

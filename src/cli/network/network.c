@@ -1,4 +1,6 @@
 /* The command that stands in for Zeo++'s program. */
+#include <string.h>
+
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/meter.h"
@@ -16,21 +18,29 @@ typedef struct {
     gg_pending files[GG_NETWORK_MOST_OUTPUTS]; /* one for each output */
 } network_state;
 
+static gg_status read_radii(const char *path, gg_settings *settings, gg_error *err)
+{
+    const gg_setting *radii = gg_setting_find("radii", GG_FOR_RUN);
+    const cJSON value = {.type = cJSON_String, .valuestring = (char *)path};
+    settings->given_by_flag |= gg_setting_bit(radii);
+    gg_status status = radii->type->read(radii, &value, "", settings, err);
+    if (status != GG_OK)
+        gg_error_prefix(err, "-r");
+    return status;
+}
+
 static gg_status read_inputs(network_state *run, gg_error *err)
 {
-    if (run->request.radii) {
-        const gg_setting *radii = gg_setting_find("radii", GG_FOR_RUN);
-        const cJSON file = {.type = cJSON_String, .valuestring = (char *)run->request.radii};
-        gg_status status = radii->type->read(radii, &file, "", run->settings, err);
-        if (status != GG_OK) {
-            gg_error_prefix(err, "-r");
-            return status;
-        }
-        run->settings->given_by_flag |= gg_setting_bit(radii);
+    if (run->request.radii)
+        GG_TRY(read_radii(run->request.radii, run->settings, err));
+    gg_status status = gg_job_read(&run->job, run->request.structure, run->settings, err);
+    if (status != GG_OK && strstr(err->message, " --")) { /* the remedy names a flag */
+        const gg_error cause = *err;
+        gg_error_set(err, "%s (a flag of `gridgen pores`; for `network`, change the input files)",
+                     cause.message);
     }
-    GG_TRY(gg_job_read(&run->job, run->request.structure, run->settings, err));
     run->settings->backend = GG_BACKEND_CPU; /* printing a grid takes longer than computing it */
-    return GG_OK;
+    return status;
 }
 
 static gg_status open_output(network_state *run, size_t n, gg_error *err)
