@@ -95,8 +95,9 @@ static int32_t slab_planes;
 static void sweep_cpu(bool checks)
 {
     for (int32_t first = 0; first < grid.shape[0]; first += slab_planes) {
-        gg_slab slab;
-        must(cpu->fill(cpu, first, gg_min_int(slab_planes, grid.shape[0] - first), &slab, &err));
+        gg_slab slab = {.first_plane = first,
+                        .planes = gg_min_int(slab_planes, grid.shape[0] - first)};
+        must(cpu->fill(cpu, &slab, &err));
         if (checks)
             check(&slab);
     }
@@ -145,7 +146,7 @@ static double measure_gpu(int count)
         must_cuda(gg_cuda_field_clear(streams[n], &fault));
     }
     if (!only_fills) {
-        gg_slab slab;
+        gg_slab slab = {0};
         must_cuda(gg_cuda_field_launch(streams[0], 0, grid.shape[0], &fault));
         must_cuda(gg_cuda_field_fetch(streams[0], &slab, &fault));
         check(&slab);

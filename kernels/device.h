@@ -51,8 +51,8 @@ bool gg_cuda_field_clear(gg_cuda_field *field, gg_cuda_fault *fault);
 
 bool gg_cuda_field_wait(gg_cuda_field *field, gg_cuda_fault *fault);
 
-/* Waits for the last launch and brings its planes to host memory that `field` owns. The range
- * covers every launch since the last fetch. */
+/* Waits for the last launch and brings its planes to the bank of host memory that `slab` names and
+ * `field` owns. The range covers every launch since the last fetch. */
 bool gg_cuda_field_fetch(gg_cuda_field *field, gg_slab *slab, gg_cuda_fault *fault);
 
 #ifdef __cplusplus

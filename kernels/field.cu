@@ -18,8 +18,8 @@ struct gg_cuda_field {
     gg_buffer<gg_range> range;
     gg_buffer<float> distance;
     gg_buffer<int32_t> nearest;
-    gg_buffer<float, gg_memory::pinned> host_distance;
-    gg_buffer<int32_t, gg_memory::pinned> host_nearest;
+    gg_buffer<float, gg_memory::pinned> host_distance[GG_SLAB_BANKS];
+    gg_buffer<int32_t, gg_memory::pinned> host_nearest[GG_SLAB_BANKS];
 };
 
 static bool empty_range(gg_cuda_field *field, gg_cuda_fault *fault)
@@ -54,8 +54,10 @@ void gg_cuda_field_close(gg_cuda_field *field)
     field->range.release(&fault);
     field->distance.release(&fault);
     field->nearest.release(&fault);
-    field->host_distance.release(&fault);
-    field->host_nearest.release(&fault);
+    for (int bank = 0; bank < GG_SLAB_BANKS; bank++) {
+        field->host_distance[bank].release(&fault);
+        field->host_nearest[bank].release(&fault);
+    }
     if (field->slot >= 0)
         gg_slot_release(field->slot);
     free(field);
@@ -141,8 +143,10 @@ static bool fetch_rows(const gg_cuda_field *field, const T *rows,
 bool gg_cuda_field_fetch(gg_cuda_field *field, gg_slab *slab, gg_cuda_fault *fault)
 {
     const gg_launch &launch = field->launch;
-    if (!fetch_rows(field, launch.distance, &field->host_distance, fault) ||
-        (launch.nearest && !fetch_rows(field, launch.nearest, &field->host_nearest, fault)))
+    auto *distance = &field->host_distance[slab->bank];
+    auto *nearest = &field->host_nearest[slab->bank];
+    if (!fetch_rows(field, launch.distance, distance, fault) ||
+        (launch.nearest && !fetch_rows(field, launch.nearest, nearest, fault)))
         return false;
     gg_range range;
     GG_CUDA(cudaMemcpyAsync, &range, launch.range, sizeof range, cudaMemcpyDeviceToHost,
@@ -151,8 +155,9 @@ bool gg_cuda_field_fetch(gg_cuda_field *field, gg_slab *slab, gg_cuda_fault *fau
         return false;
     *slab = {launch.first_plane,
              launch.planes,
-             field->host_distance.items,
-             launch.nearest ? field->host_nearest.items : nullptr,
+             slab->bank,
+             distance->items,
+             launch.nearest ? nearest->items : nullptr,
              gg_from_ordered_bits(range.min),
              -gg_from_ordered_bits(range.negated_max)};
     return empty_range(field, fault);

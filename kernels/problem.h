@@ -23,9 +23,14 @@ typedef struct {
     bool wants_nearest;
 } gg_problem;
 
+/* A backend has this many sets of arrays, so that one slab can be written while the next is made.
+ */
+enum { GG_SLAB_BANKS = 2 };
+
 /* Whole planes of the grid along a; c varies fastest. */
 typedef struct {
     int32_t first_plane, planes;
+    int bank;
     float *distance;  /* Å */
     int32_t *nearest; /* NULL unless wanted */
     float min, max;

@@ -15,10 +15,10 @@ struct gg_backend {
     gg_status (*load)(gg_backend *backend, const gg_scene *scene, int32_t *slab_planes,
                       gg_error *err);
 
-    /* Computes planes along a. The slab's arrays are the backend's, and last until the next call.
-     * No value depends on how the grid is cut into slabs. */
-    gg_status (*fill)(gg_backend *backend, int32_t first_plane, int32_t planes, gg_slab *slab,
-                      gg_error *err);
+    /* Computes the planes that `slab` names, and sets its arrays and range. The arrays are the
+     * backend's, and last until the next fill of that bank. No value depends on how the grid is cut
+     * into slabs. */
+    gg_status (*fill)(gg_backend *backend, gg_slab *slab, gg_error *err);
 
     void (*close)(gg_backend *backend);
 };

@@ -6,6 +6,12 @@
 #include "field/backend.h"
 #include "field/cpu_tile.h"
 
+/* A slab's distances, then its nearest atoms. */
+typedef struct {
+    void *memory;
+    size_t bytes;
+} bank;
+
 typedef struct {
     gg_backend base;
     int threads;
@@ -13,8 +19,7 @@ typedef struct {
     const gg_problem *problem;
     int32_t tile[3];
     size_t slab_points;
-    void *memory; /* a slab's distances, then its nearest atoms */
-    size_t memory_bytes;
+    bank banks[GG_SLAB_BANKS];
 } cpu_backend;
 
 static gg_status load(gg_backend *base, const gg_scene *scene, int32_t *slab_planes, gg_error *err)
@@ -26,14 +31,25 @@ static gg_status load(gg_backend *base, const gg_scene *scene, int32_t *slab_pla
     /* Small slabs stay in the cache until they are written; each thread still gets many tiles. */
     *slab_planes = gg_scene_slab_planes(scene, cpu->tile[0], (size_t)cpu->threads << 21);
     cpu->slab_points = (size_t)*slab_planes * (size_t)shape[1] * (size_t)shape[2];
+    (void)err;
+    return GG_OK;
+}
 
-    size_t bytes = cpu->slab_points * sizeof(float) * (scene->problem.wants_nearest ? 2 : 1);
-    if (bytes > cpu->memory_bytes) {
-        free(cpu->memory);
-        cpu->memory = aligned_alloc(64, (bytes + 63) / 64 * 64);
-        cpu->memory_bytes = cpu->memory ? bytes : 0;
+static gg_status give_arrays(cpu_backend *cpu, gg_slab *slab, gg_error *err)
+{
+    bank *own = &cpu->banks[slab->bank];
+    bool wants_nearest = cpu->problem->wants_nearest;
+    size_t bytes = cpu->slab_points * sizeof(float) * (wants_nearest ? 2 : 1);
+    if (bytes > own->bytes) {
+        free(own->memory);
+        own->memory = aligned_alloc(64, (bytes + 63) / 64 * 64);
+        own->bytes = own->memory ? bytes : 0;
     }
-    return cpu->memory ? GG_OK : gg_out_of_memory(err);
+    if (!own->memory)
+        return gg_out_of_memory(err);
+    slab->distance = own->memory;
+    slab->nearest = wants_nearest ? (int32_t *)own->memory + cpu->slab_points : NULL;
+    return GG_OK;
 }
 
 static int32_t tiles_over(int32_t points, int32_t tile)
@@ -41,17 +57,16 @@ static int32_t tiles_over(int32_t points, int32_t tile)
     return (points + tile - 1) / tile;
 }
 
-static gg_status fill(gg_backend *base, int32_t first_plane, int32_t planes, gg_slab *slab,
-                      gg_error *err)
+static gg_status fill(gg_backend *base, gg_slab *slab, gg_error *err)
 {
-    const cpu_backend *cpu = (cpu_backend *)base;
-    const int32_t *shape = cpu->problem->constants.grid.shape, *size = cpu->tile;
-    int32_t *nearest =
-        cpu->problem->wants_nearest ? (int32_t *)cpu->memory + cpu->slab_points : NULL;
-    *slab = (gg_slab){first_plane, planes, cpu->memory, nearest, INFINITY, -INFINITY};
+    cpu_backend *cpu = (cpu_backend *)base;
+    GG_TRY(give_arrays(cpu, slab, err));
+    slab->min = INFINITY;
+    slab->max = -INFINITY;
 
-    int32_t first_layer = first_plane / size[0];
-    int32_t layers = tiles_over(first_plane + planes, size[0]) - first_layer;
+    const int32_t *shape = cpu->problem->constants.grid.shape, *size = cpu->tile;
+    int32_t first_layer = slab->first_plane / size[0];
+    int32_t layers = tiles_over(slab->first_plane + slab->planes, size[0]) - first_layer;
     int32_t along_b = tiles_over(shape[1], size[1]), along_c = tiles_over(shape[2], size[2]);
     int32_t tiles = layers * along_b * along_c;
     float low = INFINITY, high = -INFINITY;
@@ -79,7 +94,8 @@ static gg_status fill(gg_backend *base, int32_t first_plane, int32_t planes, gg_
 
 static void close_backend(gg_backend *base)
 {
-    free(((cpu_backend *)base)->memory);
+    for (int n = 0; n < GG_SLAB_BANKS; n++)
+        free(((cpu_backend *)base)->banks[n].memory);
     free(base);
 }
 

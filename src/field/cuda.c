@@ -40,12 +40,11 @@ static gg_status load(gg_backend *base, const gg_scene *scene, int32_t *slab_pla
     return GG_OK;
 }
 
-static gg_status fill(gg_backend *base, int32_t first_plane, int32_t planes, gg_slab *slab,
-                      gg_error *err)
+static gg_status fill(gg_backend *base, gg_slab *slab, gg_error *err)
 {
     gg_cuda_field *field = ((cuda_backend *)base)->field;
     gg_cuda_fault fault;
-    if (!gg_cuda_field_launch(field, first_plane, planes, &fault) ||
+    if (!gg_cuda_field_launch(field, slab->first_plane, slab->planes, &fault) ||
         !gg_cuda_field_fetch(field, slab, &fault))
         return gg_cuda_failure(&fault, err);
     return GG_OK;

@@ -154,7 +154,7 @@ void gg_scene_tile(const gg_scene *scene, int32_t most_points, double most_image
 
 int32_t gg_scene_slab_planes(const gg_scene *scene, int32_t tile_planes, size_t wanted_bytes)
 {
-    const size_t most_bytes = (size_t)128 << 20;
+    const size_t most_bytes = (size_t)64 << 20;
     const int32_t *shape = scene->problem.constants.grid.shape;
     size_t plane_bytes = (size_t)shape[1] * (size_t)gg_whole_leaves(shape[2]) * sizeof(float) *
                          (scene->problem.wants_nearest ? 2 : 1);

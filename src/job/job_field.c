@@ -9,6 +9,7 @@
 #include "kernels/scalar.h"
 #include "write/field_file.h"
 #include "write/sidecar.h"
+#include "write/slab_writer.h"
 
 gg_status gg_job_plan_grid(gg_job *job, const gg_settings *settings, gg_error *err)
 {
@@ -18,23 +19,29 @@ gg_status gg_job_plan_grid(gg_job *job, const gg_settings *settings, gg_error *e
     return status;
 }
 
-static gg_status stream_slabs(gg_job *job, const gg_scene *scene, gg_backend *backend,
-                              gg_field_file *file, const gg_progress *progress, gg_error *err)
+static gg_status compute_slab(gg_job *job, gg_backend *backend, gg_slab *slab, gg_error *err)
 {
-    int32_t slab_planes, planes = job->grid.shape[0];
-    GG_TRY(backend->load(backend, scene, &slab_planes, err));
+    double start = gg_now();
+    GG_TRY(backend->fill(backend, slab, err));
+    job->min = gg_min(job->min, slab->min);
+    job->max = gg_max(job->max, slab->max);
+    job->seconds.field += gg_now() - start;
+    return GG_OK;
+}
+
+static gg_status stream_slabs(gg_job *job, int32_t slab_planes, gg_backend *backend,
+                              gg_slab_writer *writer, const gg_progress *progress, gg_error *err)
+{
+    const int32_t planes = job->grid.shape[0];
     job->min = INFINITY;
     job->max = -INFINITY;
     for (int32_t first = 0; first < planes; first += slab_planes) {
         gg_progress_report(progress, "field", (double)first / planes);
-        gg_slab slab;
-        GG_TRY(backend->fill(backend, first, gg_min_int(slab_planes, planes - first), &slab, err));
-        job->min = gg_min(job->min, slab.min);
-        job->max = gg_max(job->max, slab.max);
-
-        double start = gg_now();
-        GG_TRY(gg_field_file_write(file, &slab, err));
-        job->seconds.field -= gg_now() - start;
+        gg_slab slab = {.first_plane = first,
+                        .planes = gg_min_int(slab_planes, planes - first),
+                        .bank = gg_slab_writer_free_bank(writer)};
+        GG_TRY(compute_slab(job, backend, &slab, err));
+        GG_TRY(gg_slab_writer_put(writer, &slab, err));
     }
     return GG_OK;
 }
@@ -46,12 +53,21 @@ static gg_status fill_file(gg_job *job, const gg_settings *settings, gg_backend 
     gg_scene scene;
     gg_status status = gg_scene_build(&job->framework, &job->grid, (gg_kernel)settings->kernel,
                                       settings->nearest, &scene, err);
+    int32_t slab_planes;
     if (status == GG_OK)
-        status = stream_slabs(job, &scene, backend, file, progress, err);
+        status = backend->load(backend, &scene, &slab_planes, err);
+    job->seconds.field = gg_now() - start;
+
+    /* Compression already keeps every thread busy. */
+    gg_slab_writer writer = {.file = file,
+                             .in_background = gg_hardware_threads(settings) > 1 &&
+                                              !gg_settings_compress(settings)};
+    if (status == GG_OK)
+        status = stream_slabs(job, slab_planes, backend, &writer, progress, err);
+    status = gg_slab_writer_finish(&writer, status, err);
     gg_scene_free(&scene);
     job->min = gg_stored_distance(job->min, settings->precision);
     job->max = gg_stored_distance(job->max, settings->precision);
-    job->seconds.field += gg_now() - start;
     return status;
 }
 

@@ -195,6 +195,7 @@ gg_status gg_field_file_write(gg_field_file *file, const gg_slab *slab, gg_error
         return write_compressed(file, slab, err);
     hsize_t first = (hsize_t)slab->first_plane, planes = (hsize_t)slab->planes;
     pthread_mutex_lock(&library);
+    gg_h5_silence(&file->h5);
     gg_h5_write_rows(&file->h5, file->distance, first, planes, slab->distance);
     if (slab->nearest)
         gg_h5_write_rows(&file->h5, file->nearest, first, planes, slab->nearest);

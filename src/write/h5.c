@@ -18,12 +18,17 @@ void gg_h5_close(gg_h5 *h5, hid_t id)
         gg_h5_check(h5, H5Idec_ref(id));
 }
 
+void gg_h5_silence(gg_h5 *h5)
+{
+    gg_h5_check(h5, H5Eset_auto2(H5E_DEFAULT, NULL, NULL));
+}
+
 /* The caller closes the properties. */
 static hid_t start_library(gg_h5 *h5)
 {
     *h5 = (gg_h5){.file = H5I_INVALID_HID};
     H5dont_atexit(); /* after a failed write, HDF5's own clean-up crashes */
-    gg_h5_check(h5, H5Eset_auto2(H5E_DEFAULT, NULL, NULL));
+    gg_h5_silence(h5);
     hid_t access = gg_h5_check(h5, H5Pcreate(H5P_FILE_ACCESS));
     /* Some cluster filesystems have no locks, and no file is changed once it has its name. */
     gg_h5_check(h5, H5Pset_file_locking(access, false, true));

@@ -35,6 +35,9 @@ bool gg_h5_finish(gg_h5 *h5);
  * negative, so the steps after a failure do no harm. */
 hid_t gg_h5_check(gg_h5 *h5, hid_t result);
 
+/* Keeps HDF5 from printing its errors in this thread, as creating or opening a file does. */
+void gg_h5_silence(gg_h5 *h5);
+
 /* Closes an identifier of any kind. */
 void gg_h5_close(gg_h5 *h5, hid_t id);
 

@@ -43,9 +43,9 @@ field field_compute(const engine *with, const gg_framework *framework, const gg_
     field values = {calloc(points, sizeof(float)), calloc(points, sizeof(int32_t)), INFINITY,
                     -INFINITY};
     for (int32_t first = 0; first < grid->shape[0]; first += planes) {
-        gg_slab slab;
         int32_t count = gg_min_int(planes, grid->shape[0] - first);
-        assert_ok(backend->fill(backend, first, count, &slab, &err), err);
+        gg_slab slab = {.first_plane = first, .planes = count, .bank = first % GG_SLAB_BANKS};
+        assert_ok(backend->fill(backend, &slab, &err), err);
         memcpy(values.distance + first * plane, slab.distance, count * plane * sizeof(float));
         if (options.wants_nearest)
             memcpy(values.nearest + first * plane, slab.nearest, count * plane * sizeof(int32_t));

@@ -27,8 +27,8 @@ static void assert_plane_is_exact(gg_backend *backend, const gg_framework *frame
                                   const gg_grid *grid, int32_t plane, int32_t stride)
 {
     gg_error err;
-    gg_slab slab;
-    assert_ok(backend->fill(backend, plane, 1, &slab, &err), err);
+    gg_slab slab = {.first_plane = plane, .planes = 1};
+    assert_ok(backend->fill(backend, &slab, &err), err);
     for (int32_t at = grid->shape[1] * grid->shape[2] - 1; at >= 0; at -= stride) {
         int32_t index[3] = {plane, at / grid->shape[2], at % grid->shape[2]};
         assert_near(slab.distance[at], oracle_field(framework, grid, index), 1e-4);

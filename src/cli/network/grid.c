@@ -56,8 +56,8 @@ static gg_status print_values(const gg_grid *grid, const gg_scene *scene, gg_bac
     GG_TRY(backend->load(backend, scene, &slab_planes, err));
     for (int32_t first = 0; first < planes; first += slab_planes) {
         gg_progress_report(progress, "field", (double)first / planes);
-        gg_slab slab;
-        GG_TRY(backend->fill(backend, first, gg_min_int(slab_planes, planes - first), &slab, err));
+        gg_slab slab = {.first_plane = first, .planes = gg_min_int(slab_planes, planes - first)};
+        GG_TRY(backend->fill(backend, &slab, err));
         gg_cube_print_rows(file->stream, slab.distance,
                            (size_t)slab.planes * (size_t)grid->shape[1], (size_t)grid->shape[2]);
         GG_TRY(gg_pending_check(file, err));
