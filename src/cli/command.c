@@ -27,19 +27,21 @@ gg_status gg_command_find(const char *name, const gg_command **command, gg_error
     return GG_OK;
 }
 
-static gg_status unknown_flag(const gg_command *command, const char *word, const char *name,
-                              gg_error *err)
+static void explain_unknown_flag(const gg_command *command, const char *word, const char *name,
+                                 gg_error *err)
 {
-    if (gg_setting_find(name, ~0u))
-        return gg_bad_input(err, "`gridgen %s` does not take --%s; see `gridgen help %s`",
-                            command->name, name, command->name);
+    if (gg_setting_find(name, ~0u)) {
+        gg_error_set(err, "`gridgen %s` does not take --%s; see `gridgen help %s`", command->name,
+                     name, command->name);
+        return;
+    }
     const char *flags[GG_MOST_SETTINGS + 1] = {"help"};
     size_t count = 1;
     for (const gg_setting *setting = gg_setting_table; setting->flag; setting++)
         if (setting->commands & command->flags)
             flags[count++] = setting->flag;
-    return gg_bad_input(err, "unknown flag %.60s; did you mean --%s? See `gridgen help %s`", word,
-                        gg_text_nearest(name, flags), command->name);
+    gg_error_set(err, "unknown flag %.60s; did you mean --%s? See `gridgen help %s`", word,
+                 gg_text_nearest(name, flags), command->name);
 }
 
 /* `word` is "--flag", "--flag=value" or "-f". */
@@ -54,7 +56,10 @@ static gg_status find_flag(const gg_command *command, const char *word, const gg
     for (const gg_setting *setting = gg_setting_table; !is_long && setting->flag; setting++)
         if ((setting->commands & command->flags) && setting->letter == word[1] && !word[2])
             *found = setting;
-    return *found ? GG_OK : unknown_flag(command, word, name, err);
+    if (*found)
+        return GG_OK;
+    explain_unknown_flag(command, word, name, err);
+    return GG_BAD_INPUT;
 }
 
 /* Takes the flag at `words[*at]`, and its value if that is the next word. */
