@@ -34,11 +34,10 @@ GG_SHARED_CALL gg_ball gg_swell(const gg_pore_space *space, gg_ball ball, const 
 }
 
 /* Moves a ball straight towards `point`, shrinking it to fit, until it covers the point. False if
- * its radius falls to `smallest` first. */
-GG_SHARED bool gg_approach(const gg_pore_space *space, gg_ball *ball, const double point[3],
-                           double smallest)
+ * an atom is in the way. */
+GG_SHARED bool gg_approach(const gg_pore_space *space, gg_ball *ball, const double point[3])
 {
-    for (int steps = 0; steps < 12 && ball->radius > smallest; steps++) {
+    for (int steps = 0; steps < 16 && ball->radius > 0; steps++) {
         double way[3];
         gg_subtract(point, ball->centre, way);
         double distance = gg_length(way), gap = distance - ball->radius;
@@ -68,21 +67,49 @@ GG_SHARED double gg_better_radius(const gg_pore_space *space, const gg_surveyed_
     return ball.radius > best && gg_is_in_channel(space, probe, ball.centre) ? ball.radius : best;
 }
 
-/* The nearest image of a cavity, unless its surface is further from `point` than `reach`. */
-GG_SHARED bool gg_cavity_near(const gg_lattice *lattice, const gg_ball *cavity,
-                              const double point[3], double reach, gg_ball *image)
+GG_SHARED bool gg_image_covers(const gg_lattice *lattice, const gg_ball *ball,
+                               const double point[3])
 {
     double offset[3];
     int32_t cells[3];
-    reach += cavity->radius;
-    gg_offset_within_cell(lattice, point, cavity->centre, offset, cells);
+    gg_offset_within_cell(lattice, point, ball->centre, offset, cells);
     for (int k = 0; k < 3; k++)
-        if (fabs(offset[k]) > reach * lattice->inverse_height[k])
+        if (fabs(offset[k]) > ball->radius * lattice->inverse_height[k])
             return false;
     gg_shortest_image(lattice, offset, offset);
-    gg_add_scaled(point, 1, offset, image->centre);
-    image->radius = cavity->radius;
-    return gg_dot(offset, offset) <= reach * reach;
+    return gg_dot(offset, offset) <= ball->radius * ball->radius;
+}
+
+GG_SHARED int32_t gg_size_bin(double radius)
+{
+    return (int32_t)(2 * radius / GG_SIZE_BIN);
+}
+
+/* Tries from each image of the cavity that comes within half its radius of the point. */
+GG_SHARED double gg_better_from_cavity(const gg_pore_space *space, const gg_surveyed_probe *probe,
+                                       const gg_ball *cavity, const double point[3], double best)
+{
+    const gg_lattice *lattice = &space->lattice;
+    double offset[3], reach = 1.5 * cavity->radius;
+    int32_t first[3], last[3];
+    gg_offset_within_cell(lattice, point, cavity->centre, offset, first);
+    for (int k = 0; k < 3; k++) {
+        double span = gg_least(reach * lattice->inverse_height[k], 1.5);
+        first[k] = -gg_floor(span - offset[k]);
+        last[k] = gg_floor(span + offset[k]);
+    }
+    for (int32_t i = first[0]; i <= last[0]; i++)
+        for (int32_t j = first[1]; j <= last[1]; j++)
+            for (int32_t k = first[2]; k <= last[2]; k++) {
+                gg_ball image = {{offset[0] - i, offset[1] - j, offset[2] - k}, cavity->radius};
+                gg_transform(image.centre, &lattice->cell, image.centre);
+                if (gg_dot(image.centre, image.centre) > reach * reach)
+                    continue;
+                gg_add_scaled(image.centre, 1, point, image.centre);
+                if (gg_approach(space, &image, point))
+                    best = gg_better_radius(space, probe, image, point, best);
+            }
+    return best;
 }
 
 /* For a point that a probe in a channel covers. Swelling finds a local best, so it is tried from
@@ -90,24 +117,18 @@ GG_SHARED bool gg_cavity_near(const gg_lattice *lattice, const gg_ball *cavity,
 GG_SHARED double gg_pore_radius(const gg_pore_space *space, const gg_surveyed_probe *probe,
                                 const gg_size_sums *sums, const double point[3], double clearance)
 {
-    double best = probe->map.radius;
-    gg_ball ball = {{point[0], point[1], point[2]}, clearance}, image;
+    gg_ball own = {{point[0], point[1], point[2]}, clearance};
     int32_t covering = 0;
     while (covering < sums->cavity_count &&
-           !gg_cavity_near(&space->lattice, &sums->cavities[covering], point, 0, &image))
+           !gg_image_covers(&space->lattice, &sums->cavities[covering], point))
         covering++;
-    best = covering < sums->cavity_count ? sums->cavities[covering].radius
-                                         : gg_better_radius(space, probe, ball, point, best);
-
-    /* Only a cavity that reaches into a higher bin can matter. */
-    for (int32_t n = 0; n < covering; n++) {
-        const gg_ball *cavity = &sums->cavities[n];
-        if ((int32_t)(2 * cavity->radius / GG_SIZE_BIN) <= (int32_t)(2 * best / GG_SIZE_BIN))
-            break;
-        if (gg_cavity_near(&space->lattice, cavity, point, cavity->radius / 2, &image) &&
-            gg_approach(space, &image, point, gg_most(0.7 * best, probe->map.radius)))
-            best = gg_better_radius(space, probe, image, point, best);
-    }
+    double best =
+        covering < sums->cavity_count ? sums->cavities[covering].radius : probe->map.radius;
+    if (gg_size_bin(best) < gg_size_bin(sums->cavities[0].radius))
+        best = gg_better_radius(space, probe, own, point, best);
+    for (int32_t n = 0; n < covering && gg_size_bin(sums->cavities[n].radius) > gg_size_bin(best);
+         n++)
+        best = gg_better_from_cavity(space, probe, &sums->cavities[n], point, best);
     return best;
 }
 
@@ -147,7 +168,7 @@ GG_SHARED void gg_count_size(const gg_pore_space *space, const gg_surveyed_probe
     }
 
     double radius = gg_pore_radius(space, probe, sums, place.point, clearance);
-    int32_t bin = (int32_t)gg_least(2 * radius / GG_SIZE_BIN, sums->bin_count - 1);
+    int32_t bin = gg_size_bin(gg_least(radius, sums->cavities[0].radius));
     gg_tally(&sums->covered[bin], 1);
     if (is_centre)
         gg_tally(&sums->centres[bin], 1);

@@ -57,7 +57,7 @@ static gg_ball *channel_cavities(const gg_probe_map *map, gg_size_sums *sizes)
             balls[sizes->cavity_count++] = map->cavities.balls[n];
     qsort(balls, (size_t)sizes->cavity_count, sizeof *balls, larger_ball_first);
     sizes->cavities = balls;
-    sizes->bin_count = (int32_t)(2 * balls[0].radius / GG_SIZE_BIN) + 1;
+    sizes->bin_count = gg_size_bin(balls[0].radius) + 1;
     return balls;
 }
 

@@ -1,0 +1,79 @@
+"""`gridgen pores` as a whole process on one core, beside Zeo++."""
+
+import json
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+
+from harness import DATA, Bench, Row, Word, mean, peak_mebibytes, run
+from reference import zeopp_input
+
+ZEOPP_ERROR = 0.2  # Å; the most that its -ha diameters are off
+LARGE = "MIL-101.json"
+
+
+def command(bench: Bench, path: Path, *flags: Word) -> list[Word]:
+    return [bench.gridgen, "pores", path, "--backend", "cpu", "--threads", 1, "--json", *flags]
+
+
+def check(bench: Bench, path: Path) -> tuple[float, float]:
+    """Holds the largest cavity against the field on a grid. Returns `lcd` and `pld`."""
+    pores = json.loads(run(command(bench, path)).output)["pores"]
+    output, spacing = bench.scratch / "pores.h5", 0.3
+    field = bench.report("run", path, "--spacing", spacing, "--no-view", "-o", output)
+    output.unlink()
+    if not -1e-4 <= pores["lcd"] / 2 - field["max"] <= 1.5 * spacing:
+        raise RuntimeError(f"the largest cavity and the field disagree on {path}")
+    return pores["lcd"], pores["pld"]
+
+
+def seconds(bench: Bench, path: Path, *flags: Word, repeats: int) -> float:
+    words = command(bench, path, *flags)
+    return statistics.median(run(words, one_core=True).seconds for _ in range(repeats))
+
+
+def compare(bench: Bench, path: Path) -> tuple[float, float | None]:
+    """Our seconds, and those of `network -ha -res`, which must find the same diameters."""
+    diameters = check(bench, path)
+    ours = seconds(bench, path, repeats=5)
+    if not bench.zeopp:
+        return ours, None
+    structure = zeopp_input(bench, path)
+    theirs = run([bench.zeopp, "-ha", "-res", structure], one_core=True).seconds
+    found = map(float, structure.with_suffix(".res").read_text().split()[-3:-1])
+    if not all(abs(a - b) <= ZEOPP_ERROR for a, b in zip(found, diameters, strict=True)):
+        raise RuntimeError(f"Zeo++ and gridgen disagree on {path}")
+    return ours, theirs
+
+
+def set_row(bench: Bench, name: str, paths: list[Path]) -> Row:
+    times = [compare(bench, path) for path in paths]
+    ours = 1000 * mean(own for own, _ in times)
+    theirs = 1000 * mean(other for _, other in times if other) if bench.zeopp else None
+    work = f"`pores`, one core, the {len(paths)} frameworks of {name}"
+    return Row(work, "ms", ours, "`network -ha -res`", theirs)
+
+
+def large_rows(bench: Bench, path: Path | None) -> Iterator[Row]:
+    ours = theirs = peak = None
+    if path:
+        check(bench, path)
+        ours, peak = seconds(bench, path, repeats=3), peak_mebibytes(command(bench, path))
+        if bench.zeopp:
+            theirs = run([bench.zeopp, "-res", zeopp_input(bench, path)], one_core=True).seconds
+    yield Row("`pores`, one core, MIL-101", "s", ours, "`network -res`", theirs)
+    yield Row("`pores`, MIL-101, peak memory", "MiB", peak)
+
+
+def rows(bench: Bench) -> Iterator[Row]:
+    own = sorted(DATA.glob("*.json"))
+    yield set_row(bench, "data/", own)
+    for flag in ("--blocking", "--distribution"):
+        taken = 1000 * mean(seconds(bench, path, flag, repeats=3) for path in own)
+        yield Row(f"`pores {flag}`, one core, the same", "ms", taken)
+
+    # The other frameworks are those that lie beside the large one.
+    large = bench.find(LARGE)
+    if more := large and sorted(set(large.parent.glob("*.json")) - {large}):
+        yield set_row(bench, "BENCH_DATA", more)
+    yield from large_rows(bench, large)

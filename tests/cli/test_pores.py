@@ -1,0 +1,248 @@
+"""Pore descriptors against formulas and methods that share nothing with the program's."""
+
+import itertools
+from math import pi, sqrt
+
+import numpy as np
+import pytest
+from exact import field_at
+from porous import DIAMETER, FRACTION, OCCUPIABLE, ORIGIN, pores_of, spiral, stored_atoms
+from program import CUBE, DATA, report, save
+from pytest import approx
+from scipy import integrate, optimize, spatial
+from scipy.stats import qmc
+
+
+def random_crystal(seed, count, edge):
+    rng = np.random.default_rng(seed)
+    cell = np.diag(rng.uniform(0.9, 1.1, 3) * edge) + rng.uniform(-0.1, 0.1, (3, 3)) * edge
+    return cell, rng.random((count, 3)) @ cell, rng
+
+
+def test_simple_cubic_lattice():
+    pores = pores_of([6, 6, 6], ORIGIN, 1.7, "--probe", "1.2,2,2.55")
+    assert pores["lcd"] == pores["lcd_along_path"] == approx(6 * sqrt(3) - 3.4, abs=DIAMETER)
+    assert pores["pld_by_axis"] == approx([6 * sqrt(2) - 3.4] * 3, abs=DIAMETER)
+    assert pores["void_fraction"] == approx(1 - 4 / 3 * pi * 1.7**3 / 216, abs=FRACTION)
+    apart, overlapping, shut_in = pores["probes"]
+    assert apart["accessible_area"] == approx(4 * pi * 2.9**2, abs=1e-5)
+    assert apart["occupiable_fraction"] == approx(pores["void_fraction"], abs=1e-9)
+
+    # Each sphere of radius 3.7 loses six caps of height 0.7.
+    assert overlapping["accessible_area"] == approx(4 * pi * 3.7**2 - 12 * pi * 3.7 * 0.7, abs=1e-5)
+    filled = 4 / 3 * pi * 3.7**3 - 6 * pi * 0.7**2 * (3.7 - 0.7 / 3)
+    assert overlapping["accessible_fraction"] == approx(1 - filled / 216, abs=FRACTION)
+    assert (overlapping["channels"], overlapping["dimensionality"]) == (1, 3)
+
+    (pocket,) = shut_in["regions"]
+    assert (pocket["dimensionality"], pocket["pld"], pocket["lcd"]) == (0, None, pores["lcd"])
+    assert pocket["fraction"] == shut_in["pocket_fraction"] > 0 == shut_in["occupiable_fraction"]
+    assert pocket["area"] == shut_in["pocket_area"] > 0 == shut_in["accessible_area"]
+
+
+def test_users_units():
+    probe = report("pores", save("cube.json", CUBE))["pores"]["probes"][0]
+    grams = 12.011 / 6.02214076e23
+    assert probe["radius"] == 1.2
+    assert probe["accessible_m2_g"] == approx(probe["accessible_area"] * 1e-20 / grams, rel=1e-4)
+    assert probe["accessible_m2_cm3"] == approx(probe["accessible_area"] * 1e-20 / 216e-24)
+    for kind in ("accessible", "occupiable"):
+        volume = probe[f"{kind}_fraction"] * 216e-24
+        assert probe[f"{kind}_cm3_g"] == approx(volume / grams, rel=1e-4)
+    assert pores_of([6, 6, 6], ORIGIN, 1.7)["probes"][0]["accessible_m2_g"] is None
+
+
+def test_dimensionality_falls_as_windows_shut():
+    pores = pores_of([5, 6, 8], ORIGIN, 1.7, "--probe", "2,2.5,3.1,3.5,4")
+    windows = [np.hypot(6, 8) - 3.4, np.hypot(5, 8) - 3.4, np.hypot(5, 6) - 3.4]
+    assert pores["pld_by_axis"] == approx(windows, abs=DIAMETER)
+    assert [probe["dimensionality"] for probe in pores["probes"]] == [3, 2, 1, 0, 0]
+    assert [len(probe["regions"]) for probe in pores["probes"]] == [1, 1, 1, 1, 0]
+
+
+def test_unequal_channels_are_told_apart():
+    """Rows of atoms at x = 0 and 5 leave a narrow and a wide channel along the short axis."""
+    pores = pores_of([12, 5, 2], [[0, 0, 0], [5, 0, 0]], 1.7, "--probe", 1.85)
+    wide, narrow = pores["probes"][0]["regions"]
+    assert wide["dimensionality"] == 2  # its 7 Å side is a window too
+    for region, width in ((wide, 7), (narrow, 5)):
+        assert region["lcd"] == approx(sqrt(width**2 + 25 + 4) - 3.4, abs=DIAMETER)
+    assert wide["pld"] == approx(sqrt(49 + 25) - 3.4, abs=DIAMETER)
+    assert (narrow["dimensionality"], narrow["pld"]) == (0, None)
+
+    wide, narrow = pores_of([12, 5, 2], [[0, 0, 0], [5, 0, 0]], 1.7)["probes"][0]["regions"]
+    assert (narrow["dimensionality"], narrow["pld"]) == (1, approx(sqrt(50) - 3.4, abs=DIAMETER))
+    assert wide["fraction"] > narrow["fraction"] > 0
+
+
+def test_largest_cavity_off_the_path():
+    """A sealed cage holds the largest cavity, and the channel around it a smaller one."""
+    pores = pores_of([19, 19, 19], 9 * spiral(260), 1.7)
+    channel, cage = sorted(pores["probes"][0]["regions"], key=lambda region: region["lcd"])[-2:]
+    assert pores["lcd"] == cage["lcd"] == approx(18 - 3.4, abs=DIAMETER)
+    assert cage["dimensionality"] == 0
+    assert pores["lcd_along_path"] == channel["lcd"] == approx(19 * sqrt(3) - 21.4, abs=0.15)
+
+
+def test_occupiable_volume_misses_the_grooves_of_a_chain():
+    radius, probe, half = 1.7, 1.2, 2
+    ring = sqrt((radius + probe) ** 2 - half**2)
+
+    def groove(x):
+        atom = max(radius**2 - (half - x) ** 2, 0)
+        return pi * ((ring - sqrt(probe**2 - x**2)) ** 2 - atom)
+
+    grooves = 2 * integrate.quad(groove, 0, half * probe / (radius + probe))[0]
+    found = pores_of([2 * half, 7, 7], ORIGIN, radius)["probes"][0]["occupiable_fraction"]
+    assert found == approx(1 - (4 / 3 * pi * radius**3 + grooves) / 196, abs=OCCUPIABLE)
+
+
+def voronoi_radii(cell, position):
+    """The largest empty ball among points, and the largest that travels along each axis."""
+    shifts = np.array(list(itertools.product(range(-2, 3), repeat=3)))
+    points = (position[None] + (shifts @ cell)[:, None]).reshape(-1, 3)
+    mesh = spatial.Delaunay(points)
+    centre = -mesh.equations[:, :3] / (2 * mesh.paraboloid_scale * mesh.equations[:, 3:4] + 1e-300)
+    frac = centre @ np.linalg.inv(cell)
+    home = np.flatnonzero((np.floor(frac) == 0).all(axis=1))
+    lookup = spatial.cKDTree(frac[home], boxsize=1)
+    edges = []
+    for node, tetrahedron in enumerate(home):
+        for corner, other in enumerate(mesh.neighbors[tetrahedron]):
+            atom = points[mesh.simplices[tetrahedron, corner - 1]] - centre[tetrahedron]
+            way = centre[other] - centre[tetrahedron]
+            width = np.linalg.norm(atom - np.clip(atom @ way / (way @ way), 0, 1) * way)
+            edges.append((width, node, lookup.query(frac[other] % 1)[1], np.floor(frac[other])))
+
+    group, offset, along = np.arange(len(home)), np.zeros((len(home), 3)), np.zeros(3)
+    for width, one, other, shift in sorted(edges, key=lambda edge: -edge[0]):
+        jump = offset[one] + shift - offset[other]
+        if group[one] == group[other]:
+            along = np.maximum(along, width * (jump != 0))
+        else:
+            moved = group == group[other]
+            group[moved], offset[moved] = group[one], offset[moved] + jump
+    return np.linalg.norm(centre[home] - points[mesh.simplices[home, 0]], axis=1).max(), along
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_equal_atoms_against_their_voronoi_diagram(seed):
+    cell, position, _ = random_crystal(seed, 25, 10)
+    cavity, windows = voronoi_radii(cell, position)
+    pores = pores_of(cell, position, 1.5)
+    assert pores["lcd"] == approx(2 * cavity - 3, abs=DIAMETER)
+    assert pores["pld_by_axis"] == approx(2 * windows - 3, abs=DIAMETER)
+    assert pores["pld"] == max(pores["pld_by_axis"])
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_unequal_atoms_against_sampling(seed):
+    cell, position, rng = random_crystal(seed, 10, 8)
+    radius = rng.uniform(0.8, 2.2, 10)
+    pores = pores_of(cell, position, radius, "--probe", 1)
+    probe = pores["probes"][0]
+
+    def field(points):
+        return field_at(np.atleast_2d(points), cell, position, radius)
+
+    points = (np.mgrid[:36, :36, :36].reshape(3, -1).T + rng.random((36**3, 3))) / 36 @ cell
+    values = field(points)
+    assert pores["void_fraction"] == approx((values > 0).mean(), abs=0.003)
+    free = probe["accessible_fraction"] + probe["pocket_fraction"]
+    assert free == approx((values > 1).mean(), abs=0.003)
+
+    settings = {"xatol": 1e-7, "fatol": 1e-7}
+    summits = [
+        optimize.minimize(lambda x: -field(x)[0], start, method="Nelder-Mead", options=settings).fun
+        for start in points[np.argsort(-values)[:3]]
+    ]
+    assert pores["lcd"] == approx(-2 * min(summits), abs=1e-3)
+
+    area = sum(
+        4 * pi * (size + 1) ** 2 * (field(centre + (size + 1.000001) * spiral(4000)) > 1).mean()
+        for centre, size in zip(position, radius, strict=True)
+    )
+    assert probe["accessible_area"] + probe["pocket_area"] == approx(area, rel=0.005)
+
+
+@pytest.mark.parametrize("name", ["LTA", "ZIF-8", "MOF-74"])
+def test_the_cell_does_not_matter(name):
+    flags = ["--probe", "0.3,1.2,2"]
+    given = report("pores", DATA / f"{name}.json", *flags)["pores"]
+    report("run", DATA / f"{name}.json", "--shape", 1, "--no-view", "-o", "given.h5")
+    cell, position, radius = stored_atoms("given.h5")
+    doubled = np.array([[2, 0, 0], [3, 1, 0], [-2, 5, 1]]) @ cell
+    mirror = np.linalg.qr(np.random.default_rng(1).normal(size=(3, 3)))[0] * [1, 1, -1]
+    position = np.vstack([position, position + cell[0]]) + 0.77
+    other = pores_of(doubled @ mirror, position @ mirror, np.tile(radius, 2), *flags)
+
+    for key in ("lcd", "pld", "lcd_along_path"):
+        assert other[key] == approx(given[key], abs=DIAMETER)
+    for one, two in zip(given["probes"], other["probes"], strict=True):
+        assert two["dimensionality"] == one["dimensionality"]
+        for key in ("accessible_area", "pocket_area"):
+            assert two[key] == approx(2 * one[key], abs=1e-3)
+        for key in ("accessible_fraction", "pocket_fraction"):
+            assert two[key] == approx(one[key], abs=2 * FRACTION)
+        assert two["occupiable_fraction"] == approx(one["occupiable_fraction"], abs=2 * OCCUPIABLE)
+
+
+def test_distribution_against_every_ball_of_a_fine_grid():
+    cell, position, radius = np.diag([5.0, 6, 7]), np.array([[0, 0, 0], [2.5, 1, 2]]), [1.7, 1.2]
+    probe = pores_of(cell, position, radius, "--distribution", "--probe", 0.8)["probes"][0]
+    diameter, fraction = (np.array(probe["distribution"][key]) for key in ("diameter", "fraction"))
+    assert len(probe["regions"]) == 1
+    assert diameter == approx(0.1 * np.arange(len(diameter)) + 0.05)
+    assert fraction.sum() == approx(probe["occupiable_fraction"], abs=1e-9)
+    assert not fraction[diameter < 1.6].any()
+
+    # The free balls around the points of a grid, less those that lie within a neighbour's.
+    centres = np.mgrid[0:5:0.1, 0:6:0.1, 0:7:0.1].transpose(1, 2, 3, 0)
+    reach = field_at(centres.reshape(-1, 3), cell, position, np.array(radius)).reshape(50, 60, 70)
+    kept = reach > 0.8
+    for way in itertools.product((-1, 0, 1), repeat=3):
+        kept &= np.roll(reach, way, (0, 1, 2)) <= reach + 0.08 * np.linalg.norm(way)
+    edges = np.diag(cell)
+    points = spatial.cKDTree(qmc.Sobol(3, seed=0).random_base2(13) * edges, boxsize=edges)
+    size = np.zeros(points.n)
+    for centre, own in sorted(zip(centres[kept], reach[kept], strict=True), key=lambda b: b[1]):
+        size[points.query_ball_point(centre, own, return_sorted=False)] = 2 * own
+
+    # The grid's balls are free but fall a little short of the largest.
+    for bins in range(20, len(diameter), 5):
+        above = fraction[bins:].sum()
+        assert (
+            (size >= bins / 10).mean() - 0.005 <= above <= (size >= bins / 10 - 0.2).mean() + 0.02
+        )
+
+
+def blocked_and_free(cell, position, radius, probe, spheres):
+    points = np.random.default_rng(0).random((20000, 3)) @ cell
+    spheres = np.array(spheres)
+    assert ((spheres[:, :3] >= 0) & (spheres[:, :3] < 1)).all()
+    blocked = field_at(points, cell, spheres[:, :3] @ cell, spheres[:, 3]) < 0
+    gaps = spatial.cKDTree(position % np.diag(cell), boxsize=np.diag(cell)).query(points)[0]
+    return points, blocked, gaps > radius + probe
+
+
+def test_blocking_fills_a_long_pocket_with_several_spheres():
+    turn = np.arange(16) * pi / 8
+    wall = [[4 * np.cos(t), 4 * np.sin(t), z] for t in turn for z in np.arange(-12, 13, 1.5)]
+    lids = [[x, y, z] for x in (-2, 0, 2) for y in (-2, 0, 2) for z in (-12, 12)]
+    cell, middle = np.diag([13.0, 13, 32]), np.array([6.5, 6.5, 16])
+    position = np.array(wall + lids) + middle
+    probe = pores_of(cell, position, 1, "--probe", 0.7, "--blocking")["probes"][0]
+    assert len(probe["regions"]) == 2 < len(probe["blocking"]) < 12
+
+    points, blocked, free = blocked_and_free(cell, position, 1, 0.7, probe["blocking"])
+    x, y, z = (points - middle).T
+    inside = (np.hypot(x, y) < 4) & (abs(z) < 12)
+    assert (inside & free).sum() > 1000 and (blocked == inside)[free].all()
+
+
+def test_blocking_without_channels_or_without_pockets():
+    cell, position = np.diag([5.0, 6, 7]), np.zeros((1, 3))
+    open_, shut = pores_of(cell, position, 1.7, "--probe", "1,2.95", "--blocking")["probes"]
+    assert open_["blocking"] == [] and shut["channels"] == 0
+    _, blocked, free = blocked_and_free(cell, position, 1.7, 2.95, shut["blocking"])
+    assert free.any() and blocked[free].all()

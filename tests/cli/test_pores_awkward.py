@@ -1,0 +1,158 @@
+"""Crystals that are empty, full, degenerate or badly put, each against a formula."""
+
+import itertools
+from math import pi, sqrt
+
+import numpy as np
+import pytest
+from porous import DIAMETER, FRACTION, ORIGIN, pores_of, spiral
+from pytest import approx
+
+EVERYTHING = ("--distribution", "--blocking")
+
+
+def check_box_of_one_atom(pores, edges, radius):
+    a, b, c = edges
+    windows = [np.hypot(b, c), np.hypot(a, c), np.hypot(a, b)]
+    assert pores["pld_by_axis"] == approx(np.array(windows) - 2 * radius, abs=DIAMETER)
+    cavity = np.linalg.norm(edges) - 2 * radius
+    assert pores["lcd"] == pores["lcd_along_path"] == approx(cavity, abs=DIAMETER)
+
+
+def check_fits_nowhere(probe):
+    assert (probe["regions"], probe["blocking"]) == ([], [])
+    assert probe["distribution"] == {"diameter": [], "fraction": []}
+    assert not any(value for key, value in probe.items() if key not in ("radius", "distribution"))
+
+
+@pytest.mark.parametrize("edges, radius", [([2, 2, 2], 1.8), ([2, 3, 4], 100), ([0.5] * 3, 100)])
+def test_nonporous_and_a_radius_far_larger_than_the_cell(edges, radius):
+    pores = pores_of(edges, ORIGIN, radius, "--probe", 0, *EVERYTHING)
+    check_box_of_one_atom(pores, edges, radius)
+    assert pores["lcd"] < 0 == pores["void_fraction"]
+    check_fits_nowhere(pores["probes"][0])
+
+
+def test_probe_that_fits_nowhere():
+    for probe in pores_of([6, 6, 6], ORIGIN, 1.7, "--probe", "3.5,100", *EVERYTHING)["probes"]:
+        check_fits_nowhere(probe)
+
+
+def test_probe_of_zero():
+    pores = pores_of([3, 6, 6], ORIGIN, 1.7, "--probe", 0, *EVERYTHING)
+    probe = pores["probes"][0]
+    assert probe["accessible_area"] == approx(2 * pi * 1.7 * 3, abs=1e-5)
+    assert probe["accessible_fraction"] == probe["occupiable_fraction"] == pores["void_fraction"]
+    assert pores["void_fraction"] == approx(1 - pi * (1.7**2 * 3 - 2.25) / 108, abs=FRACTION)
+
+
+def test_radii_all_zero():
+    pores = pores_of([4, 5, 6], ORIGIN, 0, "--probe", "0,1", *EVERYTHING)
+    check_box_of_one_atom(pores, [4, 5, 6], 0)
+    point, ball = pores["probes"]
+    assert (pores["void_fraction"], point["accessible_fraction"]) == (1, 1)
+    assert (point["accessible_area"], ball["accessible_area"]) == (0, approx(4 * pi, abs=1e-5))
+
+
+@pytest.mark.parametrize("radius", [1.7, 100])
+def test_one_atom_in_a_vast_cell(radius):
+    pores = pores_of([1e4] * 3, ORIGIN, radius, *EVERYTHING)
+    check_box_of_one_atom(pores, [1e4] * 3, radius)
+    probe = pores["probes"][0]
+    assert probe["accessible_area"] == approx(4 * pi * (radius + 1.2) ** 2, rel=1e-6)
+    assert (probe["dimensionality"], probe["occupiable_fraction"]) == (3, approx(1, abs=2e-5))
+    assert np.argmax(probe["distribution"]["fraction"]) == int(pores["lcd"] * 10)
+
+
+@pytest.mark.parametrize("edges, rank", [([0.5, 0.5, 1e4], 2), ([1e4, 0.5, 1e4], 3)])
+def test_needle_and_plate(edges, rank):
+    pores = pores_of(edges, ORIGIN, 1.7, *EVERYTHING)
+    check_box_of_one_atom(pores, edges, 1.7)
+    probe = pores["probes"][0]
+    assert (probe["channels"], probe["dimensionality"]) == (1, rank)
+    area = 2 * 0.5**2 if rank == 2 else 2 * pi * 2.9 * 0.5
+    assert probe["accessible_area"] == approx(area, rel=0.003)
+
+
+def test_badly_unreduced_cell():
+    cell = np.array([[1, 0, 0], [100, 1, 0], [200, -50, 1]]) @ np.diag([5, 6, 8])
+    pores = pores_of(cell, ORIGIN, 1.7)
+    assert pores["lcd"] == approx(sqrt(25 + 36 + 64) - 3.4, abs=DIAMETER)
+    # Travel along x advances along a alone, and along y, along a and b.
+    windows = [np.hypot(6, 8) - 3.4, np.hypot(5, 8) - 3.4, np.hypot(5, 6) - 3.4]
+    assert pores["pld_by_axis"] == approx(windows, abs=DIAMETER)
+
+
+@pytest.mark.parametrize("height", [40, 10000])
+def test_slab_with_vacuum(height):
+    slab = 2.5 * np.array(list(itertools.product(range(5), range(5), range(3))))
+    pores = pores_of([12.5, 12.5, height], slab, 1.7, *EVERYTHING)
+    across = np.hypot(height - 5, 2.5) - 3.4
+    assert pores["pld_by_axis"] == approx([across, across, 2.5 * sqrt(2) - 3.4], abs=DIAMETER)
+    assert pores["lcd"] == approx(sqrt((height - 5) ** 2 + 12.5) - 3.4, abs=DIAMETER)
+    probe = pores["probes"][0]
+    assert [region["dimensionality"] for region in probe["regions"]] == [2]
+
+    def bump(y, x):
+        return 2.9 / sqrt(2.9**2 - x * x - y * y)
+
+    grid = (np.arange(200) + 0.5) / 200 * 1.25
+    mean_slope = np.mean([bump(y, x) for x in grid for y in grid])
+    assert probe["accessible_area"] == approx(2 * 12.5**2 * mean_slope, rel=1e-5)
+
+
+@pytest.mark.parametrize("noise", [0, 1e-9, 1e-7, 1e-5])
+@pytest.mark.parametrize("count", [12, 24, 90])
+def test_perfect_tube(count, noise):
+    turn = np.arange(count) * 2 * pi / count
+    ring = 5 * np.c_[np.cos(turn), np.sin(turn), 0 * turn]
+    ring += np.random.default_rng(count).uniform(-noise, noise, ring.shape)
+    pores = pores_of([10.5, 10.5, 2.5], ring, 1.7, "--probe", "2,3.35")
+    assert pores["pld"] == approx(10 - 3.4, abs=1e-4)
+    assert pores["lcd"] == approx(np.hypot(10, 2.5) - 3.4, abs=1e-4)
+    ranks = [[region["dimensionality"] for region in probe["regions"]] for probe in pores["probes"]]
+    assert ranks == [[1], [0]]
+
+
+def test_perfect_cage():
+    pores = pores_of([12, 12, 12], 5 * spiral(120), 1.7, "--probe", 3.25, *EVERYTHING)
+    (cage,) = [region for region in pores["probes"][0]["regions"] if region["lcd"] < 6.7]
+    assert cage["lcd"] == approx(10 - 3.4, abs=DIAMETER)
+    assert cage["area"] == approx(4 * pi * 0.05**2, rel=0.1)
+
+
+def test_window_exactly_as_wide_as_the_probe():
+    """Windows of 6 by 8 Å have a radius of 5 Å, and d > radius is strict."""
+    probes = pores_of([6, 8, 8], ORIGIN, 2, "--probe", "2.999999,3")["probes"]
+    assert [probe["dimensionality"] for probe in probes] == [3, 1]
+    assert probes[0]["accessible_area"] == approx(probes[1]["accessible_area"], abs=1e-3)
+
+
+def test_windows_on_the_edges_of_triangles():
+    """In a face-centred lattice every pair of opposite atoms and any third make a right angle."""
+    pores = pores_of(4 * (1 - np.eye(3)), ORIGIN, 1, "--probe", "2.26,2.27,2.47")
+    assert pores["lcd"] == approx(8 - 2, abs=DIAMETER)
+    assert pores["pld"] == approx(16 / sqrt(6) - 2, abs=DIAMETER)
+    assert [len(probe["regions"]) for probe in pores["probes"]] == [1, 3, 1]
+
+
+def test_three_spheres_that_share_a_circle():
+    """With the probe their radii are 5, 4 and 5, 3 Å apart in a row."""
+    pores = pores_of([30] * 3, [[-3, 0, 0], [0, 0, 0], [3, 0, 0]], [4, 3, 4], "--probe", 1)
+    assert pores["probes"][0]["accessible_area"] == approx(2 * 2 * pi * 5 * 8, abs=1e-4)
+
+
+def test_atoms_inside_other_atoms():
+    rng = np.random.default_rng(0)
+    inner = rng.uniform(0, 2, 300)
+    position = np.vstack([ORIGIN, spiral(300) * (2 - inner)[:, None] * rng.random((300, 1))])
+    touching = [[1, 0, 0]]
+    pores = pores_of([5, 6, 8], np.vstack([position, touching]), [2, *inner, 1])
+    assert pores == pores_of([5, 6, 8], ORIGIN, 2)
+    check_box_of_one_atom(pores, [5, 6, 8], 2)
+
+
+def test_ten_thousand_radii_at_one_point():
+    pores = pores_of([7, 8, 9], ORIGIN * 10000, np.linspace(0.1, 2, 10000))
+    check_box_of_one_atom(pores, [7, 8, 9], 2)
+    assert pores["probes"][0]["accessible_area"] == approx(4 * pi * 3.2**2, abs=1e-5)

@@ -1,0 +1,159 @@
+/* What the command line does not show of pore analysis. */
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "check.h"
+#include "pores/backend.h"
+#include "write/pores_json.h"
+
+enum { ATOMS = 40, WORKERS = 4 };
+
+static gg_atom at_origin[] = {{.radius = 1.7, .occupancy = 1}};
+static const gg_framework CUBE = {
+    .cell = {{{6, 0, 0}, {0, 6, 0}, {0, 0, 6}}}, .atoms = at_origin, .atom_count = 1};
+
+static gg_framework scattered(gg_atom atoms[ATOMS])
+{
+    uint64_t seed = 3;
+    for (int n = 0; n < ATOMS; n++) {
+        atoms[n] = (gg_atom){.radius = random_between(&seed, 1, 2), .occupancy = 1};
+        for (int k = 0; k < 3; k++)
+            atoms[n].frac[k] = random_between(&seed, 0, 1);
+    }
+    return (gg_framework){
+        .cell = {{{11, 0, 0}, {-3, 10, 0}, {2, -4, 9}}}, .atoms = atoms, .atom_count = ATOMS};
+}
+
+/* Every digit of the result, as text that the caller frees; NULL after a failure. */
+static char *describe(const gg_framework *framework, const gg_pore_backend *backend)
+{
+    gg_pore_options options = {
+        .probes = {0.5, 1.2}, .probe_count = 2, .blocking = true, .threads = 1, .backend = backend};
+    gg_pores pores;
+    gg_error err;
+    bool done = gg_pores_analyse(framework, &options, &pores, &err) == GG_OK;
+    cJSON *document = done ? gg_pores_json(&pores) : NULL;
+    char *text = cJSON_PrintUnformatted(document);
+    cJSON_Delete(document);
+    gg_pores_free(&pores);
+    return text;
+}
+
+static void *describe_in_thread(void *framework)
+{
+    return describe(framework, NULL);
+}
+
+static void analyses_run_side_by_side(void **state)
+{
+    (void)state;
+    gg_atom atoms[ATOMS];
+    gg_framework framework = scattered(atoms);
+    pthread_t workers[WORKERS];
+    for (int n = 0; n < WORKERS; n++)
+        assert_int_equal(pthread_create(&workers[n], NULL, describe_in_thread, &framework), 0);
+    char *expected = describe(&framework, NULL);
+    for (int n = 0; n < WORKERS; n++) {
+        void *found;
+        assert_int_equal(pthread_join(workers[n], &found), 0);
+        assert_string_equal(found, expected);
+        free(found);
+    }
+    free(expected);
+}
+
+static gg_status find_links_backwards(void *session, gg_link **links, size_t *count, gg_error *err)
+{
+    GG_TRY(gg_cpu_pore_backend.find_links(session, links, count, err));
+    for (size_t n = 0; n < *count / 2; n++) {
+        gg_link held = (*links)[n];
+        (*links)[n] = (*links)[*count - 1 - n];
+        (*links)[*count - 1 - n] = held;
+    }
+    return GG_OK;
+}
+
+static void links_may_come_in_any_order(void **state)
+{
+    (void)state;
+    gg_atom atoms[ATOMS];
+    gg_framework framework = scattered(atoms);
+    gg_pore_backend backwards = gg_cpu_pore_backend;
+    backwards.find_links = find_links_backwards;
+    char *expected = describe(&framework, NULL), *found = describe(&framework, &backwards);
+    assert_string_equal(found, expected);
+    free(expected);
+    free(found);
+}
+
+/* The ball in the cube's middle, less the six caps that stick out of the cell. */
+static double share_within(double radius)
+{
+    double cap = radius - 3;
+    return M_PI * (4 * pow(radius, 3) / 3 - 6 * cap * cap * (radius - cap / 3)) / 216;
+}
+
+static void sizes_over_probe_centres(void **state)
+{
+    (void)state;
+    gg_pore_options options = {.probes = {2.5}, .probe_count = 1, .distribution = true};
+    gg_pores pores;
+    gg_error err;
+    assert_ok(gg_pores_analyse(&CUBE, &options, &pores, &err), err);
+
+    /* Every centre of so large a probe lies in the largest ball. */
+    const gg_probe_result *probe = pores.probes;
+    const gg_distribution *sizes = &probe->distribution;
+    assert_int_equal(sizes->bin_count, 70);
+    assert_near(sizes->centre_fraction[69], probe->accessible_fraction, 1e-12);
+    assert_true(sizes->fraction[69] > share_within(pores.lcd / 2) - 0.003);
+    assert_true(sizes->fraction[69] < share_within(pores.lcd / 2 + 0.04));
+    assert_near(probe->regions[0].lcd_along_path, 6 * sqrt(3) - 3.4, 1e-6);
+    assert_true(isnan(probe->pocket_occupiable_fraction));
+    gg_pores_free(&pores);
+}
+
+static void what_a_probe_covers_from_a_pocket(void **state)
+{
+    (void)state;
+    /* This one can hardly move. */
+    double radius = 3 * sqrt(3) - 1.7 - 1e-4;
+    gg_pore_options options = {.probes = {radius}, .probe_count = 1, .pocket_occupiable = true};
+    gg_pores pores;
+    gg_error err;
+    assert_ok(gg_pores_analyse(&CUBE, &options, &pores, &err), err);
+    assert_near(pores.probes[0].pocket_occupiable_fraction, share_within(radius), 0.0015);
+    assert_near(pores.probes[0].occupiable_fraction, 0, 0);
+    gg_pores_free(&pores);
+}
+
+static void note_progress(void *context, const char *stage, double share)
+{
+    assert_true(*stage && share > 0 && share <= 1);
+    *(int *)context += share == 1;
+}
+
+static void every_stage_reports_its_end(void **state)
+{
+    (void)state;
+    int ended = 0;
+    gg_progress progress = {note_progress, &ended};
+    gg_pore_options options = {.probes = {1, 2}, .probe_count = 2, .progress = &progress};
+    gg_pores pores;
+    gg_error err;
+    assert_ok(gg_pores_analyse(&CUBE, &options, &pores, &err), err);
+    assert_int_equal(ended, 3 + 2 * 2); /* tiles, windows, cavities; areas and volumes a probe */
+    gg_pores_free(&pores);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(analyses_run_side_by_side),
+        cmocka_unit_test(links_may_come_in_any_order),
+        cmocka_unit_test(sizes_over_probe_centres),
+        cmocka_unit_test(what_a_probe_covers_from_a_pocket),
+        cmocka_unit_test(every_stage_reports_its_end),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
