@@ -49,19 +49,21 @@ static double group_limit(void)
     return limit;
 }
 
-static double available_bytes(void)
+bool gg_pores_memory_allows(double bytes)
 {
-    double bytes = fmin(1024 * number_in("/proc/meminfo", "MemAvailable:"), group_limit());
+    if (bytes < 16 * MIB)
+        return true;
     struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
-        bytes = fmin(bytes, (double)limit.rlim_cur);
-    return bytes;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && bytes > (double)limit.rlim_cur)
+        return false;
+    double resident = 1024 * number_in("/proc/self/status", "VmRSS:");
+    return bytes <= 1024 * number_in("/proc/meminfo", "MemAvailable:") &&
+           bytes + resident <= group_limit();
 }
 
 gg_status gg_pores_check_memory(size_t atom_count, gg_error *err)
 {
-    double least = FEWEST_BYTES * (double)atom_count;
-    if (least > 16 * MIB && least > available_bytes())
+    if (!gg_pores_memory_allows(FEWEST_BYTES * (double)atom_count))
         return gg_pores_out_of_memory(atom_count, 0, err);
     return GG_OK;
 }

@@ -2,10 +2,15 @@
 #ifndef GG_PORES_MEMORY_H
 #define GG_PORES_MEMORY_H
 
+#include <stdbool.h>
+
 #include "base/error.h"
 
 /* Refuses before any work is done, since the kernel would sooner kill than fail an allocation. */
 gg_status gg_pores_check_memory(size_t atom_count, gg_error *err);
+
+/* Whether the process can take `bytes` more and stay alive. Small amounts are not looked into. */
+bool gg_pores_memory_allows(double bytes);
 
 /* The message for a failed allocation, made while `held` bytes were in use. */
 void gg_pores_memory_message(size_t atom_count, size_t held, gg_error *err);

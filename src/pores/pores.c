@@ -212,11 +212,11 @@ static gg_status describe_probe(analysis *work, gg_pores *pores, gg_probe_result
 static gg_status analyse(analysis *work, gg_pores *pores, gg_error *err)
 {
     const gg_pore_options *options = work->options;
-    GG_TRY(gg_pores_check_memory(work->framework->atom_count, err));
     pores->probes = calloc(options->probe_count, sizeof *pores->probes);
     if (!pores->probes || !gg_pore_atoms_build(work->framework, &work->atoms))
         return out_of_memory(work, err);
     pores->probe_count = options->probe_count;
+    GG_TRY(gg_pores_check_memory((size_t)work->atoms.bins.lattice.atom_count, err));
 
     GG_TRY(work->backend->open(work->backend->context, &work->atoms, options, &work->session, err));
     GG_TRY(build_graph(work, err));
