@@ -151,7 +151,7 @@ GG_SHARED_CALL int32_t gg_region_at(const gg_pore_space *space, const gg_probe_m
 {
     if (map->region_count <= 1)
         return map->region_count - 1;
-    bool known = landmark->tile == tile;
+    bool known = landmark->tile && landmark->tile == tile;
     if (known && gg_in_sight(space, tile, map->radius, point, landmark->point))
         return landmark->region;
 

@@ -281,7 +281,7 @@ GG_SHARED void gg_count_cover(const gg_pore_space *space, const gg_surveyed_prob
 
     /* The void, less the centres that are sure to be a channel's. */
     gg_fringe fringe;
-    int32_t sample[GG_BATCH], count = 0;
+    int32_t sample[GG_BATCH] = {0}, count = 0;
     float radius = (float)probe->map.radius;
     float ceiling = own_cover == GG_CHANNEL_COVERED ? radius : INFINITY;
     for (int n = 0; n < batch.count; n++) {

@@ -33,14 +33,15 @@ static void put_record(gg_h5 *h5, hid_t group, const gg_descriptor *table, const
 
 static gg_status put_regions(gg_h5 *h5, hid_t parent, const gg_probe_result *probe, gg_error *err)
 {
-    char *column = calloc(probe->region_count + 1, sizeof(double));
+    double *column = calloc(probe->region_count + 1, sizeof(double));
     if (!column)
         return gg_out_of_memory(err);
     hid_t group = gg_h5_group(h5, parent, "regions");
     for (const gg_descriptor *descriptor = gg_region_descriptors; descriptor->name; descriptor++) {
         size_t size = descriptor->is_count ? sizeof(int32_t) : sizeof(double);
         for (size_t n = 0; n < probe->region_count; n++)
-            memcpy(column + n * size, (const char *)&probe->regions[n] + descriptor->offset, size);
+            memcpy((char *)column + n * size, (const char *)&probe->regions[n] + descriptor->offset,
+                   size);
         gg_h5_put(h5, group, descriptor->name, type_of(descriptor),
                   GG_H5_SHAPE(probe->region_count), column, ascii_unit(descriptor->unit));
     }
