@@ -66,9 +66,28 @@ static bool is_proper_case(const reading *name)
     return !is_lower(name->letters[0]) && is_lower(name->letters[1]) && !is_lower(name->letters[2]);
 }
 
+/* True for "Si/Al" and "Si0.75Al0.25", but not for VASP's "Si/0af3" or Sybyl's "C.ar". */
+static bool names_a_mixture(const char *symbol)
+{
+    const char *gap = symbol;
+    while (gg_is_letter(*gap))
+        gap++;
+    const char *next = gap + strspn(gap, "0123456789./,+ ");
+    bool is_parted =
+        (gg_is_digit(gap[0]) && gap[1] == '.') || (next > gap && strchr("/,+ ", next[-1]));
+    return gap > symbol && is_parted && !is_lower(*next) &&
+           gg_element_number(read_name(next).letters) > 0 &&
+           !(gap[0] == '/' && strlen(gap) > 3); /* a potential's hash, in capitals */
+}
+
 gg_status gg_species_of_symbol(const char *symbol, int16_t *number, gg_error *err)
 {
     reading name = read_name(symbol);
+    if (names_a_mixture(symbol))
+        return gg_bad_input(
+            err,
+            "\"%.40s\" names several elements; list the site once for each, with its occupancy",
+            symbol);
     if (name.is_dummy)
         *number = GG_SPECIES_DUMMY;
     else if (name.one == NONE && name.two == NONE)

@@ -67,6 +67,11 @@ def test_labels_that_settle_nothing(labels, formula, words):
     assert words in refused("a.cif", labelled(labels, formula))
 
 
+@pytest.mark.parametrize("symbol", ["Si/Al", "Si0.75Al0.25", "'Si + Al'"])
+def test_a_mixture_in_one_type_symbol(symbol):
+    assert "several elements" in refused("a.cif", cif(f"T1 {symbol} 0 0 0"))
+
+
 def test_element_without_a_radius():
     assert "--radius Og=R" in refused("a.cif", cif("A1 Og 0 0 0"))
     assert Read("a.cif", cif("A1 Og 0 0 0"), "--radius", "Og=2").formula == "Og"
