@@ -1,7 +1,7 @@
 /* Stands in for the CUDA code in a build without nvcc. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-#include "kernels/device.h"
+#include "kernels/pores/device.h"
 
 static bool not_compiled_in(gg_cuda_fault *fault)
 {
@@ -58,6 +58,32 @@ bool gg_cuda_field_wait(gg_cuda_field *field, gg_cuda_fault *fault)
 }
 
 bool gg_cuda_field_fetch(gg_cuda_field *field, gg_slab *slab, gg_cuda_fault *fault)
+{
+    return not_compiled_in(fault);
+}
+
+bool gg_cuda_pores_open(int device, gg_cuda_pores **pores, gg_cuda_fault *fault)
+{
+    *pores = NULL;
+    return not_compiled_in(fault);
+}
+
+void gg_cuda_pores_close(gg_cuda_pores *pores)
+{
+}
+
+bool gg_cuda_pores_build(gg_cuda_pores *pores, const gg_pore_space *space, gg_cuda_fault *fault)
+{
+    return not_compiled_in(fault);
+}
+
+bool gg_cuda_pores_link(gg_cuda_pores *pores, const gg_link **links, size_t *count,
+                        gg_cuda_fault *fault)
+{
+    return not_compiled_in(fault);
+}
+
+bool gg_cuda_pores_measure(gg_cuda_pores *pores, const gg_probe_task *task, gg_cuda_fault *fault)
 {
     return not_compiled_in(fault);
 }

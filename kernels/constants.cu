@@ -15,7 +15,7 @@ bool gg_slot_claim(int *slot, gg_cuda_fault *fault)
             return true;
         }
     }
-    *fault = {nullptr, "more jobs are in flight than constant memory has slots"};
+    *fault = {nullptr, "more jobs are in flight than constant memory has slots", 0};
     return false;
 }
 

@@ -15,9 +15,11 @@ bool gg_cuda_count_devices(int *count, gg_cuda_fault *fault)
     if (code == cudaErrorInsufficientDriver) {
         int driver = 0;
         GG_CUDA(cudaDriverGetVersion, &driver);
-        *fault = {nullptr, driver == 0 ? "no NVIDIA driver is installed"
-                                       : "the NVIDIA driver is older than the CUDA toolkit that "
-                                         "built gridgen; update it, or build with an older nvcc"};
+        *fault = {nullptr,
+                  driver == 0 ? "no NVIDIA driver is installed"
+                              : "the NVIDIA driver is older than the CUDA toolkit that "
+                                "built gridgen; update it, or build with an older nvcc",
+                  0};
         return false;
     }
     if (code == cudaSuccess && *count == 0)

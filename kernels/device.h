@@ -9,10 +9,11 @@
 extern "C" {
 #endif
 
-/* Static strings. */
+/* The strings are static. */
 typedef struct {
     const char *call; /* NULL when the cause says all */
     const char *cause;
+    size_t bytes_wanted; /* by an allocation that found too little memory; else 0 */
 } gg_cuda_fault;
 
 typedef struct {

@@ -49,15 +49,10 @@ void gg_cuda_field_close(gg_cuda_field *field)
     gg_cuda_fault fault;
     if (field->stream && gg_cuda_field_wait(field, &fault))
         gg_cuda_succeeded(cudaStreamDestroy(field->stream), "cudaStreamDestroy", &fault);
-    field->bin_start.release(&fault);
-    field->atoms.release(&fault);
-    field->range.release(&fault);
-    field->distance.release(&fault);
-    field->nearest.release(&fault);
-    for (int bank = 0; bank < GG_SLAB_BANKS; bank++) {
-        field->host_distance[bank].release(&fault);
-        field->host_nearest[bank].release(&fault);
-    }
+    gg_release_all(&fault, field->bin_start, field->atoms, field->range, field->distance,
+                   field->nearest);
+    for (int bank = 0; bank < GG_SLAB_BANKS; bank++)
+        gg_release_all(&fault, field->host_distance[bank], field->host_nearest[bank]);
     if (field->slot >= 0)
         gg_slot_release(field->slot);
     free(field);

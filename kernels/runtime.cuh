@@ -9,7 +9,7 @@
 inline bool gg_cuda_succeeded(cudaError_t code, const char *call, gg_cuda_fault *fault)
 {
     if (code != cudaSuccess)
-        *fault = {call, cudaGetErrorString(code)};
+        *fault = {call, cudaGetErrorString(code), 0};
     return code == cudaSuccess;
 }
 
@@ -46,10 +46,13 @@ template <typename T, gg_memory Where = gg_memory::device> struct gg_buffer {
         size_t grown = capacity ? count + count / 2 : count;
         if (!release(fault))
             return false;
-        if (Where == gg_memory::device)
-            GG_CUDA(cudaMalloc, &items, grown * sizeof(T));
-        else
-            GG_CUDA(cudaMallocHost, &items, grown * sizeof(T));
+        size_t bytes = grown * sizeof(T);
+        cudaError_t code =
+            Where == gg_memory::device ? cudaMalloc(&items, bytes) : cudaMallocHost(&items, bytes);
+        if (!gg_cuda_succeeded(code, "allocating memory", fault)) {
+            fault->bytes_wanted = code == cudaErrorMemoryAllocation ? bytes : 0;
+            return false;
+        }
         capacity = grown;
         return true;
     }
@@ -62,5 +65,10 @@ template <typename T, gg_memory Where = gg_memory::device> struct gg_buffer {
         return true;
     }
 };
+
+template <typename... Buffers> void gg_release_all(gg_cuda_fault *fault, Buffers &...buffers)
+{
+    (buffers.release(fault), ...);
+}
 
 #endif

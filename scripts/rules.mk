@@ -15,7 +15,7 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(UNIT_SOURCES))
 BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
 
 # Without nvcc, kernels/absent.c answers every CUDA call with "not compiled in".
-KERNEL_SOURCES := $(wildcard kernels/*.cu)
+KERNEL_SOURCES := $(wildcard kernels/*.cu kernels/*/*.cu)
 ifneq ($(NVCC),)
 KERNEL_OBJECTS := $(call object,$(KERNEL_SOURCES))
 DEVICE_OBJECTS := $(KERNEL_OBJECTS) $(BUILD)/kernels/device-link.o
@@ -55,7 +55,10 @@ $(BUILD)/src/pores/%.o: FILE_CFLAGS := $(SCALAR_CFLAGS)
 
 $(BUILD)/%.o: %.cu $(BUILD)/cuda.flags
 	@mkdir -p $(@D)
-	$(COMPILE_CUDA) -rdc=true -MMD -MP -c -o $@ $<
+	$(COMPILE_CUDA) $(FILE_NVCCFLAGS) -rdc=true -MMD -MP -c -o $@ $<
+
+# Pore geometry then rounds as it does on the host.
+$(BUILD)/kernels/pores/%.o: FILE_NVCCFLAGS := -fmad=false
 
 $(BUILD)/kernels/device-link.o: $(KERNEL_OBJECTS)
 	$(COMPILE_CUDA) -dlink -o $@ $^
@@ -68,7 +71,8 @@ $(BUILD)/%.flags: FORCE
 	@mkdir -p $(@D)
 	@printf '%s\n' "$$COMMAND" | cmp -s - $@ || printf '%s\n' "$$COMMAND" > $@
 
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/tests/*/*.d)
+-include $(wildcard $(BUILD)/*/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/tests/*/*.d \
+                    $(BUILD)/kernels/*/*.d)
 
 demo: $(PROGRAM)
 	$(PROGRAM) run configs/irmof-1.json --output $(BUILD)/demo/IRMOF-1.h5 \
@@ -80,7 +84,7 @@ unit-test: $(UNIT_TESTS)
 test: $(PROGRAM) unit-test
 	GRIDGEN=$(PROGRAM) $(PYTHON) -B -m pytest $(PYTEST_FLAGS)
 
-GPU_TESTS := $(filter $(BUILD)/tests/unit/test_field%,$(UNIT_TESTS))
+GPU_TESTS := $(addprefix $(BUILD)/tests/unit/test_,field field_faults pores_gpu)
 .PHONY: sanitize-gpu
 sanitize-gpu: $(GPU_TESTS)
 	for tool in memcheck racecheck initcheck; do for test in $^; do \
@@ -101,7 +105,7 @@ bench: $(PROGRAM) $(BENCHMARKS)
 
 C_FILES := $(ALL_SOURCES) $(wildcard kernels/*.c tests/*/*.c bench/*.c)
 FORMATTED := $(C_FILES) $(KERNEL_SOURCES) \
-             $(wildcard src/*/*.h src/*/*/*.h kernels/*.h kernels/*/*.h kernels/*.cuh \
+             $(wildcard src/*/*.h src/*/*/*.h kernels/*.h kernels/*/*.h kernels/*.cuh kernels/*/*.cuh \
                         tests/*/*.h bench/*.h)
 
 format:

@@ -69,9 +69,9 @@ static gg_status settle_backend(run_state *run, gg_error *err)
     } else {
         run->batch->reason = gg_hardware_choose(settings, run->batch->inputs.count >= LARGE_BATCH);
     }
-    gg_backend *backend;
-    gg_status status = gg_hardware_open(settings, &backend, err);
-    gg_backend_close(backend);
+    gg_hardware hardware;
+    gg_status status = gg_hardware_open(settings, true, &hardware, err);
+    gg_hardware_close(&hardware);
     if (status != GG_OK && is_inherited)
         gg_error_prefix(err, "%s keeps the backend of its earlier run, and another starts afresh",
                         settings->output);

@@ -90,7 +90,7 @@ static gg_status read_input(task *work, gg_error *err)
     return work->settings->grids ? gg_job_plan_grid(&work->job, work->settings, err) : GG_OK;
 }
 
-static gg_status analyse(task *work, gg_error *err)
+static gg_status analyse(task *work, const gg_pore_backend *backend, gg_error *err)
 {
     if (!work->settings->pores)
         return GG_OK;
@@ -98,7 +98,7 @@ static gg_status analyse(task *work, gg_error *err)
         gg_error_prefix(err, "%s", work->input->source);
         return GG_BAD_INPUT;
     }
-    return gg_job_analyse_pores(&work->job, work->settings, work->settings->threads, NULL, err);
+    return gg_job_analyse_pores(&work->job, work->settings, backend, NULL, err);
 }
 
 bool gg_task_would_overwrite(const gg_task_context *context, const char *path)
@@ -247,11 +247,11 @@ static gg_status compute(task *work, const gg_workbench *bench, gg_task_outcome 
     }
     bool may_use_gpu = status == GG_OK && work->settings->backend == GG_BACKEND_CUDA;
     if (status == GG_OK)
-        status = analyse(work, err);
+        status = analyse(work, bench->hardware.pores, err);
     if (status == GG_FAILED && !may_use_gpu)
         *outcome = GG_TASK_STARVED;
     GG_TRY(status);
-    GG_TRY(write_outputs(work, bench->backend, err));
+    GG_TRY(write_outputs(work, bench->hardware.field, err));
     if (work->job.warnings.count > 0)
         *outcome = GG_TASK_WARNED;
     return enter_result(work, err);

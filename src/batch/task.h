@@ -5,7 +5,7 @@
 #include "batch/history.h"
 #include "batch/inputs.h"
 #include "batch/journal.h"
-#include "job/job.h"
+#include "job/hardware.h"
 
 /* What the tasks of a run share. */
 typedef struct {
@@ -19,7 +19,7 @@ typedef struct {
 /* What one worker keeps from task to task. */
 typedef struct {
     gg_settings settings; /* the run's, with this worker's share of the threads */
-    gg_backend *backend;
+    gg_hardware hardware;
     bool leaves_large; /* to a worker that has the machine to itself */
 } gg_workbench;
 

@@ -58,7 +58,8 @@ static void *work(void *argument)
     gg_workbench *bench = &((worker *)argument)->bench;
     crew *team = ((worker *)argument)->team;
     gg_error err;
-    gg_status status = gg_hardware_open(&bench->settings, &bench->backend, &err);
+    gg_status status =
+        gg_hardware_open(&bench->settings, bench->settings.grids, &bench->hardware, &err);
 
     pthread_mutex_lock(&team->lock);
     while (status == GG_OK && team->status == GG_OK && team->next < team->queued) {
@@ -121,7 +122,7 @@ static gg_status run_round(crew *team, int size, int threads, const gg_tally_wat
     pthread_mutex_unlock(&team->lock);
     for (int n = 0; n < started; n++) {
         pthread_join(workers[n].thread, NULL);
-        gg_backend_close(workers[n].bench.backend);
+        gg_hardware_close(&workers[n].bench.hardware);
     }
     free(workers);
     return team->status;

@@ -5,16 +5,18 @@
 #include "cli/report.h"
 #include "job/hardware.h"
 
-static gg_status compute(gg_job *job, const char *argument, gg_settings *settings, gg_error *err)
+static gg_status compute(gg_job *job, gg_settings *settings, const char **reason, gg_error *err)
 {
-    GG_TRY(gg_job_read(job, argument, settings, err));
-    if (settings->backend == GG_BACKEND_CUDA)
-        return gg_failed(err, "pore analysis has no CUDA backend; use --backend cpu");
+    settings->pores = true;
+    *reason = gg_hardware_choose(settings, gg_hardware_is_large(job, settings));
+    gg_hardware hardware;
+    gg_status status = gg_hardware_open(settings, false, &hardware, err);
     gg_meter meter;
     const gg_progress *progress = gg_meter_start(&meter, settings->quiet);
-    gg_status status =
-        gg_job_analyse_pores(job, settings, gg_hardware_threads(settings), progress, err);
+    if (status == GG_OK)
+        status = gg_job_analyse_pores(job, settings, hardware.pores, progress, err);
     gg_meter_clear(&meter);
+    gg_hardware_close(&hardware);
     return status;
 }
 
@@ -22,14 +24,19 @@ static gg_status pores(gg_invocation *call, gg_error *err)
 {
     double start = gg_now();
     gg_job job = {0};
-    gg_status status = compute(&job, call->arguments[0], &call->settings, err);
+    const char *reason = NULL;
+    gg_status status = gg_job_read(&job, call->arguments[0], &call->settings, err);
+    if (status == GG_OK)
+        status = compute(&job, &call->settings, &reason, err);
+    const char *backend = gg_hardware_name(&call->settings);
     gg_print_warnings(&job.warnings, job.structure, &call->settings);
     if (status == GG_OK && call->settings.json) {
         cJSON *report = gg_framework_report(&job.framework, &job.warnings);
         status =
-            gg_print_json(report, gg_add_work_report(report, &job, "cpu", gg_now() - start), err);
+            gg_print_json(report, gg_add_work_report(report, &job, backend, gg_now() - start), err);
     } else if (status == GG_OK) {
         gg_print_framework(&job.framework);
+        gg_print_line("backend", "%s%s%s", backend, reason ? ": " : "", reason ? reason : "");
         gg_print_pores(&job.pores);
     }
     gg_job_free(&job);

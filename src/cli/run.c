@@ -12,7 +12,7 @@
 typedef struct {
     gg_job job;
     gg_settings *settings;
-    gg_backend *backend;
+    gg_hardware hardware;
     const char *reason; /* why `auto` chose the backend */
     double start;
 } run_state;
@@ -33,15 +33,16 @@ static gg_status compute(run_state *run, const char *argument, gg_error *err)
         snprintf(settings->output, sizeof settings->output, "%.*s.h5", stem_length(name), name);
     }
     run->reason = gg_hardware_choose(settings, gg_hardware_is_large(job, settings));
-    GG_TRY(gg_hardware_open(settings, &run->backend, err));
+    GG_TRY(gg_hardware_open(settings, true, &run->hardware, err));
 
     gg_meter meter;
     const gg_progress *progress = gg_meter_start(&meter, settings->quiet);
     gg_status status = GG_OK;
     if (settings->pores)
-        status = gg_job_analyse_pores(job, settings, gg_hardware_threads(settings), progress, err);
+        status = gg_job_analyse_pores(job, settings, run->hardware.pores, progress, err);
     if (status == GG_OK)
-        status = gg_job_write_field(job, settings, run->backend, settings->output, progress, err);
+        status =
+            gg_job_write_field(job, settings, run->hardware.field, settings->output, progress, err);
     gg_meter_clear(&meter);
     return status;
 }
@@ -50,11 +51,12 @@ static gg_status print_json(const run_state *run, gg_error *err)
 {
     const gg_job *job = &run->job;
     cJSON *report = gg_framework_report(&job->framework, &job->warnings);
-    bool is_whole = cJSON_AddStringToObject(report, "output", run->settings->output) &&
-                    gg_json_add(report, "shape", cJSON_CreateIntArray(job->grid.shape, 3)) &&
-                    gg_json_add(report, "min", gg_json_exact(job->min)) &&
-                    gg_json_add(report, "max", gg_json_exact(job->max)) &&
-                    gg_add_work_report(report, job, run->backend->name, gg_now() - run->start);
+    bool is_whole =
+        cJSON_AddStringToObject(report, "output", run->settings->output) &&
+        gg_json_add(report, "shape", cJSON_CreateIntArray(job->grid.shape, 3)) &&
+        gg_json_add(report, "min", gg_json_exact(job->min)) &&
+        gg_json_add(report, "max", gg_json_exact(job->max)) &&
+        gg_add_work_report(report, job, run->hardware.field->name, gg_now() - run->start);
     return gg_print_json(report, is_whole, err);
 }
 
@@ -69,8 +71,9 @@ static void print_summary(const run_state *run)
         gg_print_pores(&job->pores);
         putchar('\n');
     }
-    gg_print_line("backend", "%s (%s)%s%s", run->backend->name, run->backend->hardware,
-                  run->reason ? ": " : "", run->reason ? run->reason : "");
+    gg_print_line("backend", "%s (%s)%s%s", run->hardware.field->name,
+                  run->hardware.field->hardware, run->reason ? ": " : "",
+                  run->reason ? run->reason : "");
     gg_print_line("output", "%s, after %.3g s", output, gg_now() - run->start);
     if (job->has_sidecar)
         gg_print_line("ParaView", "%.*s" GG_SIDECAR_EXTENSION, stem_length(output), output);
@@ -85,7 +88,7 @@ static gg_status run_command(gg_invocation *call, gg_error *err)
         status = print_json(&run, err);
     else if (status == GG_OK)
         print_summary(&run);
-    gg_backend_close(run.backend);
+    gg_hardware_close(&run.hardware);
     gg_job_free(&run.job);
     return status;
 }

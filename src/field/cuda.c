@@ -19,6 +19,18 @@ gg_status gg_cuda_failure(const gg_cuda_fault *fault, gg_error *err)
     return gg_failed(err, "cannot use CUDA: %s; --backend cpu needs no GPU", fault->cause);
 }
 
+gg_status gg_cuda_check_device(int device, gg_error *err)
+{
+    int count;
+    gg_cuda_fault fault;
+    if (!gg_cuda_count_devices(&count, &fault))
+        return gg_cuda_failure(&fault, err);
+    if (device >= count)
+        return gg_failed(err, "there is no CUDA device %d; `gridgen devices` lists the %d found",
+                         device, count);
+    return GG_OK;
+}
+
 void gg_cuda_tile(const gg_scene *scene, int32_t size[3])
 {
     /* Large tiles gather less often, but a small grid must still give the card enough blocks. */
@@ -59,20 +71,14 @@ static void close_backend(gg_backend *base)
 gg_status gg_backend_open_cuda(int device, gg_backend **backend, gg_error *err)
 {
     *backend = NULL;
-    int count;
-    gg_cuda_fault fault;
-    if (!gg_cuda_count_devices(&count, &fault))
-        return gg_cuda_failure(&fault, err);
-    if (device >= count)
-        return gg_failed(err, "there is no CUDA device %d; `gridgen devices` lists the %d found",
-                         device, count);
-
+    GG_TRY(gg_cuda_check_device(device, err));
     cuda_backend *cuda = malloc(sizeof *cuda);
     if (!cuda)
         return gg_out_of_memory(err);
     *cuda = (cuda_backend){
         .base = {.name = "cuda", .load = load, .fill = fill, .close = close_backend}};
     gg_cuda_device description;
+    gg_cuda_fault fault;
     if (!gg_cuda_describe_device(device, &description, &fault) ||
         !gg_cuda_field_open(device, &cuda->field, &fault)) {
         close_backend(&cuda->base);

@@ -6,10 +6,12 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "kernels/device.h"
+#include "pores/cuda.h"
 
 /* About what one core computes while CUDA starts: points, or for the direct kernel points times
  * atoms. It ignores the thread count, so that the count never changes a file's bytes. */
 static const double LARGE_JOB = 0x1p28;
+static const size_t LARGE_PORE_JOB = 10000; /* atoms */
 
 int gg_hardware_threads(const gg_settings *settings)
 {
@@ -27,7 +29,8 @@ int gg_hardware_threads(const gg_settings *settings)
 bool gg_hardware_is_large(const gg_job *job, const gg_settings *settings)
 {
     double atoms = settings->kernel == GG_KERNEL_DIRECT ? (double)job->framework.atom_count : 1;
-    return (double)gg_grid_points(&job->grid) * atoms >= LARGE_JOB;
+    return (double)gg_grid_points(&job->grid) * atoms >= LARGE_JOB ||
+           (settings->pores && job->framework.atom_count >= LARGE_PORE_JOB);
 }
 
 const char *gg_hardware_choose(gg_settings *settings, bool is_large)
@@ -45,7 +48,7 @@ const char *gg_hardware_choose(gg_settings *settings, bool is_large)
     return "the job is large enough to pay for starting CUDA";
 }
 
-gg_status gg_hardware_open(const gg_settings *settings, gg_backend **backend, gg_error *err)
+static gg_status open_field(const gg_settings *settings, gg_backend **backend, gg_error *err)
 {
     if (settings->backend == GG_BACKEND_CUDA)
         return gg_backend_open_cuda(settings->device, backend, err);
@@ -55,4 +58,22 @@ gg_status gg_hardware_open(const gg_settings *settings, gg_backend **backend, gg
     if (status == GG_BAD_INPUT)
         gg_error_prefix(err, GG_VECTOR_VARIABLE);
     return status;
+}
+
+gg_status gg_hardware_open(const gg_settings *settings, bool wants_field, gg_hardware *hardware,
+                           gg_error *err)
+{
+    *hardware = (gg_hardware){0};
+    if (wants_field)
+        GG_TRY(open_field(settings, &hardware->field, err));
+    if (settings->pores && settings->backend == GG_BACKEND_CUDA)
+        return gg_pore_backend_open_cuda(settings->device, &hardware->pores, err);
+    return GG_OK;
+}
+
+void gg_hardware_close(gg_hardware *hardware)
+{
+    gg_backend_close(hardware->field);
+    gg_pore_backend_close_cuda(hardware->pores);
+    *hardware = (gg_hardware){0};
 }

@@ -39,10 +39,10 @@ gg_status gg_job_check_output(const gg_job *job, const gg_settings *settings, co
 /* Sets the job's grid. */
 gg_status gg_job_plan_grid(gg_job *job, const gg_settings *settings, gg_error *err);
 
-/* Sets the job's pores. With `threads` of 1, jobs may do so side by side. `progress` may be NULL.
- */
-gg_status gg_job_analyse_pores(gg_job *job, const gg_settings *settings, int threads,
-                               const gg_progress *progress, gg_error *err);
+/* Sets the job's pores. `backend` is NULL for the CPU, and `progress` may be NULL. */
+gg_status gg_job_analyse_pores(gg_job *job, const gg_settings *settings,
+                               const gg_pore_backend *backend, const gg_progress *progress,
+                               gg_error *err);
 
 /* Computes the field on the planned grid and writes it to `output`, with its sidecar and any
  * pores. `settings->backend` must say which backend this is. `progress` may be NULL. */

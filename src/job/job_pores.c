@@ -2,17 +2,19 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "job/job.h"
+#include "job/hardware.h"
 
-gg_status gg_job_analyse_pores(gg_job *job, const gg_settings *settings, int threads,
-                               const gg_progress *progress, gg_error *err)
+gg_status gg_job_analyse_pores(gg_job *job, const gg_settings *settings,
+                               const gg_pore_backend *backend, const gg_progress *progress,
+                               gg_error *err)
 {
     double start = gg_now();
     gg_pore_options options = {
         .probe_count = (size_t)settings->probes.count,
         .distribution = settings->distribution,
         .blocking = settings->blocking,
-        .threads = threads,
+        .threads = gg_hardware_threads(settings),
+        .backend = backend,
         .progress = progress,
     };
     memcpy(options.probes, settings->probes.radius, sizeof options.probes);

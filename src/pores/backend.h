@@ -3,20 +3,11 @@
 #ifndef GG_PORES_BACKEND_H
 #define GG_PORES_BACKEND_H
 
-#include "kernels/pores/sizes.h"
+#include "kernels/pores/task.h"
 #include "pores/atoms.h"
 #include "pores/pores.h"
 
-/* One probe's measurement. The sums start at zero. */
-typedef struct {
-    gg_probe_map map;
-    gg_probe_sums sums;
-    int32_t least_cover; /* as in gg_surveyed_probe */
-    bool wants_cover;    /* fill sums.fringe */
-    gg_size_sums sizes;  /* filled if it has bins */
-} gg_probe_task;
-
-/* One backend serves many analyses at once; each has a `session` of its own. */
+/* Each analysis has a `session`. The CPU's backend serves many at once. */
 struct gg_pore_backend {
     void *context;
 

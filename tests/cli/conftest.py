@@ -22,3 +22,8 @@ def backend(request, devices):
     if request.param == "cuda" and not devices["cuda"]["devices"]:
         pytest.skip("no GPU")
     return ["--backend", request.param]
+
+
+@pytest.fixture
+def each_pore_backend(backend, monkeypatch):
+    monkeypatch.setattr("porous.BACKEND", backend)

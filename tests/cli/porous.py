@@ -8,6 +8,7 @@ from program import report, save
 DIAMETER, FRACTION, OCCUPIABLE = 1e-6, 5e-4, 1.5e-3
 
 ORIGIN = [[0, 0, 0]]
+BACKEND = []  # the fixture `each_pore_backend` sets it
 
 
 def save_crystal(cell, position, radius):
@@ -20,7 +21,7 @@ def save_crystal(cell, position, radius):
 
 
 def pores_of(cell, position, radius, *flags):
-    return report("pores", save_crystal(cell, position, radius), *flags)["pores"]
+    return report("pores", save_crystal(cell, position, radius), *BACKEND, *flags)["pores"]
 
 
 def stored_atoms(path):

@@ -12,6 +12,8 @@ from pytest import approx
 from scipy import integrate, optimize, spatial
 from scipy.stats import qmc
 
+pytestmark = pytest.mark.usefixtures("each_pore_backend")
+
 
 def random_crystal(seed, count, edge):
     rng = np.random.default_rng(seed)

@@ -10,6 +10,8 @@ from pytest import approx
 
 EVERYTHING = ("--distribution", "--blocking")
 
+pytestmark = pytest.mark.usefixtures("each_pore_backend")
+
 
 def check_box_of_one_atom(pores, edges, radius):
     a, b, c = edges

@@ -68,15 +68,15 @@ static gg_status print_values(const gg_grid *grid, const gg_scene *scene, gg_bac
 gg_status gg_zeopp_write_grid(const gg_job *job, const gg_settings *settings, gg_pending *file,
                               const gg_progress *progress, gg_error *err)
 {
-    gg_backend *backend;
-    GG_TRY(gg_hardware_open(settings, &backend, err));
+    gg_hardware hardware;
+    GG_TRY(gg_hardware_open(settings, true, &hardware, err));
     print_header(file->stream, &job->framework, &job->grid);
     gg_scene scene;
     gg_status status =
         gg_scene_build(&job->framework, &job->grid, GG_KERNEL_TILED, false, &scene, err);
     if (status == GG_OK)
-        status = print_values(&job->grid, &scene, backend, file, progress, err);
-    gg_backend_close(backend);
+        status = print_values(&job->grid, &scene, hardware.field, file, progress, err);
+    gg_hardware_close(&hardware);
     gg_scene_free(&scene);
     return status;
 }

@@ -1,0 +1,35 @@
+/* The C face of pore analysis on the GPU; failures are reported as in kernels/device.h. Tiles,
+ * windows and arcs stay on the card: only the links and a probe's sums come back. Pointers are the
+ * host's. */
+#ifndef GG_KERNELS_PORES_DEVICE_H
+#define GG_KERNELS_PORES_DEVICE_H
+
+#include "kernels/device.h"
+#include "kernels/pores/task.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A stream, and buffers that grow to fit. One thread at a time may use it, and sleeps while it
+ * waits. */
+typedef struct gg_cuda_pores gg_cuda_pores;
+
+/* The caller closes `*pores`, after a failure too. */
+bool gg_cuda_pores_open(int device, gg_cuda_pores **pores, gg_cuda_fault *fault);
+void gg_cuda_pores_close(gg_cuda_pores *pores);
+
+/* Starts on a framework: uploads a space that has no tiles yet, and builds them. */
+bool gg_cuda_pores_build(gg_cuda_pores *pores, const gg_pore_space *space, gg_cuda_fault *fault);
+
+/* Every window with its summits, in any order, in memory that lasts until the next call. */
+bool gg_cuda_pores_link(gg_cuda_pores *pores, const gg_link **links, size_t *count,
+                        gg_cuda_fault *fault);
+
+bool gg_cuda_pores_measure(gg_cuda_pores *pores, const gg_probe_task *task, gg_cuda_fault *fault);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,42 @@
+#include "kernels/pores/session.cuh"
+
+#include <stdlib.h>
+
+bool gg_cuda_pores_open(int device, gg_cuda_pores **opened, gg_cuda_fault *fault)
+{
+    gg_cuda_pores *pores = *opened = static_cast<gg_cuda_pores *>(calloc(1, sizeof *pores));
+    if (!pores)
+        return gg_cuda_succeeded(cudaErrorMemoryAllocation, "calloc", fault);
+    pores->device = device;
+    GG_CUDA(cudaSetDevice, device);
+    GG_CUDA(cudaStreamCreateWithFlags, &pores->stream, cudaStreamNonBlocking);
+    GG_CUDA(cudaEventCreateWithFlags, &pores->finished,
+            cudaEventBlockingSync | cudaEventDisableTiming);
+    return true;
+}
+
+/* Every result has been fetched and checked by now, so a failure here loses nothing. */
+void gg_cuda_pores_close(gg_cuda_pores *pores)
+{
+    if (!pores)
+        return;
+    gg_cuda_fault fault;
+    gg_release_all(&fault, pores->atoms.host, pores->atoms.device, pores->stage.host,
+                   pores->stage.device, pores->tiles, pores->images, pores->measured,
+                   pores->searched, pores->windows, pores->spare_windows, pores->links,
+                   pores->surveys, pores->arcs);
+    if (pores->finished)
+        gg_cuda_succeeded(cudaEventDestroy(pores->finished), "cudaEventDestroy", &fault);
+    if (pores->stream)
+        gg_cuda_succeeded(cudaStreamDestroy(pores->stream), "cudaStreamDestroy", &fault);
+    free(pores);
+}
+
+bool gg_finish_stage(gg_cuda_pores *pores, const char *stage, const void *end, gg_cuda_fault *fault)
+{
+    if (!gg_cuda_succeeded(cudaGetLastError(), stage, fault) ||
+        !pores->stage.fetch(end, pores->stream, fault))
+        return false;
+    GG_CUDA(cudaEventRecord, pores->finished, pores->stream);
+    return gg_cuda_succeeded(cudaEventSynchronize(pores->finished), stage, fault);
+}

@@ -1,0 +1,125 @@
+/* What the stages of pore analysis on the GPU share.
+ *
+ * How many tiles, windows or arcs there will be is not known in advance. Threads take them from
+ * pools, and a stage whose pool has run dry is run again with a larger one. Where they land in a
+ * pool varies from run to run; no result depends on it. */
+#ifndef GG_KERNELS_PORES_SESSION_CUH
+#define GG_KERNELS_PORES_SESSION_CUH
+
+/* A thread's samples fit in registers. */
+#define GG_BATCH 8
+
+#include "kernels/pores/device.h"
+#include "kernels/runtime.cuh"
+
+/* One warp a block: threads take very unequal times, and a block holds its place until the last. */
+constexpr int GG_PORE_THREADS = 32;
+
+using gg_counter = unsigned long long;
+
+template <typename T> struct gg_pool {
+    T *items;
+    gg_counter capacity;
+    gg_counter *asked; /* goes on counting past the capacity */
+
+    /* Null if there is no room. */
+    __device__ T *take(gg_counter count) const
+    {
+        gg_counter first = atomicAdd(asked, count);
+        return first + count <= capacity ? items + first : nullptr;
+    }
+
+    __device__ bool has_run_dry() const
+    {
+        return *asked > capacity;
+    }
+};
+
+template <typename T, gg_memory Where>
+gg_pool<T> gg_pool_in(const gg_buffer<T, Where> &buffer, gg_counter *asked)
+{
+    return {buffer.items, buffer.capacity, asked};
+}
+
+/* Arrays that travel together, since a copy costs more in calls than in bytes. */
+struct gg_parcel {
+    gg_buffer<char, gg_memory::pinned> host;
+    gg_buffer<char> device;
+    size_t used;
+
+    /* `pack` calls put for each array. It runs twice, first to measure them. */
+    template <typename Pack> bool send(Pack pack, cudaStream_t stream, gg_cuda_fault *fault)
+    {
+        used = 0;
+        pack();
+        if (!host.reserve(used, fault) || !device.reserve(used, fault))
+            return false;
+        used = 0;
+        pack();
+        GG_CUDA(cudaMemcpyAsync, device.items, host.items, used, cudaMemcpyHostToDevice, stream);
+        return true;
+    }
+
+    /* Where the array will be on the device. Without `values` it is zeros. */
+    template <typename T> T *put(const T *values, size_t count)
+    {
+        size_t start = used, bytes = count * sizeof(T);
+        used += (bytes + 15) / 16 * 16;
+        if (used > host.capacity || used > device.capacity)
+            return nullptr;
+        if (values)
+            memcpy(host.items + start, values, bytes);
+        else
+            memset(host.items + start, 0, bytes);
+        return reinterpret_cast<T *>(device.items + start);
+    }
+
+    /* The host's copy of an array. */
+    template <typename T> T *at_home(T *on_device) const
+    {
+        return reinterpret_cast<T *>(host.items +
+                                     (reinterpret_cast<char *>(on_device) - device.items));
+    }
+
+    /* Starts bringing back the arrays up to `end`, an address on the device. */
+    bool fetch(const void *end, cudaStream_t stream, gg_cuda_fault *fault) const
+    {
+        GG_CUDA(cudaMemcpyAsync, host.items, device.items,
+                static_cast<const char *>(end) - device.items, cudaMemcpyDeviceToHost, stream);
+        return true;
+    }
+};
+
+struct gg_cuda_pores {
+    int device;
+    cudaStream_t stream;
+    cudaEvent_t finished;
+
+    gg_pore_space space; /* with the device's pointers */
+    size_t tile_count, measured_count, searched_count;
+
+    gg_parcel atoms, stage; /* the first lasts for a framework, the second for a stage */
+    gg_buffer<gg_tile> tiles;
+    gg_buffer<gg_image> images;
+    gg_buffer<int32_t> measured, searched; /* numbers of the tiles with these roles */
+    gg_buffer<gg_window> windows, spare_windows;
+    gg_buffer<gg_link, gg_memory::pinned> links;
+    gg_buffer<gg_tile_survey> surveys;
+    gg_buffer<gg_arc> arcs;
+};
+
+/* Checks the launches so far, brings back the stage's parcel up to `end`, and sleeps until then. */
+bool gg_finish_stage(gg_cuda_pores *pores, const char *stage, const void *end,
+                     gg_cuda_fault *fault);
+
+inline unsigned gg_pore_blocks(size_t threads)
+{
+    return unsigned(threads / GG_PORE_THREADS + 1);
+}
+
+__device__ __forceinline__ size_t gg_pore_thread()
+{
+    return size_t(blockIdx.x) * GG_PORE_THREADS + threadIdx.x;
+}
+
+#endif

@@ -1,0 +1,89 @@
+#include "pores/cuda.h"
+
+#include <stdlib.h>
+
+#include "field/cuda.h"
+#include "kernels/pores/device.h"
+#include "pores/backend.h"
+#include "pores/memory.h"
+
+/* It is its own context and its one session. */
+typedef struct {
+    gg_pore_backend base;
+    gg_cuda_pores *device;
+    const gg_progress *progress;
+    size_t atom_count;
+} cuda_backend;
+
+static gg_status failure(const cuda_backend *cuda, const gg_cuda_fault *fault, gg_error *err)
+{
+    if (fault->bytes_wanted == 0)
+        return gg_cuda_failure(fault, err);
+    gg_pores_memory_message(cuda->atom_count, fault->bytes_wanted, err);
+    gg_error_prefix(err, "on the GPU");
+    return GG_FAILED;
+}
+
+static gg_status open_session(void *context, const gg_pore_atoms *atoms,
+                              const gg_pore_options *options, void **session, gg_error *err)
+{
+    cuda_backend *cuda = *session = context;
+    cuda->progress = options->progress;
+    cuda->atom_count = (size_t)atoms->bins.lattice.atom_count;
+    gg_progress_report(cuda->progress, "pores", 0);
+    gg_pore_space space = gg_pore_atoms_space(atoms);
+    gg_cuda_fault fault;
+    return gg_cuda_pores_build(cuda->device, &space, &fault) ? GG_OK : failure(cuda, &fault, err);
+}
+
+static gg_status find_links(void *session, gg_link **links, size_t *count, gg_error *err)
+{
+    cuda_backend *cuda = session;
+    gg_progress_report(cuda->progress, "pores", 1.0 / 3);
+    const gg_link *found;
+    gg_cuda_fault fault;
+    if (!gg_cuda_pores_link(cuda->device, &found, count, &fault))
+        return failure(cuda, &fault, err);
+    *links = calloc(*count + 1, sizeof **links);
+    if (!*links)
+        return gg_pores_out_of_memory(cuda->atom_count, *count * sizeof **links, err);
+    memcpy(*links, found, *count * sizeof **links);
+    return GG_OK;
+}
+
+static gg_status measure(void *session, const gg_probe_task *task, gg_error *err)
+{
+    cuda_backend *cuda = session;
+    gg_progress_report(cuda->progress, "pores", 2.0 / 3);
+    gg_cuda_fault fault;
+    return gg_cuda_pores_measure(cuda->device, task, &fault) ? GG_OK : failure(cuda, &fault, err);
+}
+
+static void close_session(void *session)
+{
+    (void)session;
+}
+
+gg_status gg_pore_backend_open_cuda(int device, gg_pore_backend **backend, gg_error *err)
+{
+    *backend = NULL;
+    GG_TRY(gg_cuda_check_device(device, err));
+    cuda_backend *cuda = calloc(1, sizeof *cuda);
+    if (!cuda)
+        return gg_out_of_memory(err);
+    cuda->base = (gg_pore_backend){cuda, open_session, find_links, measure, close_session};
+    gg_cuda_fault fault;
+    if (!gg_cuda_pores_open(device, &cuda->device, &fault)) {
+        gg_pore_backend_close_cuda(&cuda->base);
+        return gg_cuda_failure(&fault, err);
+    }
+    *backend = &cuda->base;
+    return GG_OK;
+}
+
+void gg_pore_backend_close_cuda(gg_pore_backend *backend)
+{
+    if (backend)
+        gg_cuda_pores_close(((cuda_backend *)backend)->device);
+    free(backend);
+}
