@@ -3,6 +3,7 @@
 import itertools
 import json
 from pathlib import Path
+from typing import TypeAlias
 
 import h5py
 import numpy as np
@@ -10,7 +11,7 @@ from harness import Bench
 from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 
 
 class Trees:

@@ -14,6 +14,10 @@ int gg_cuda_runtime_version(void)
     return 0;
 }
 
+void gg_cuda_expect_many_streams(void)
+{
+}
+
 bool gg_cuda_count_devices(int *count, gg_cuda_fault *fault)
 {
     *count = 0;

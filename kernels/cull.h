@@ -42,11 +42,12 @@ typedef struct {
     float half[3];                      /* steps from the centre to the outermost points */
     float radius;                       /* Å; the longest half-diagonal */
     float edge_a[3], edge_b, edge_c[2]; /* Å, without the terms that the frame makes zero */
-} gg_tile;
+} gg_grid_tile;
 
-GG_SHARED gg_tile gg_tile_at(const gg_sampling *grid, const int32_t first[3], const int32_t size[3])
+GG_SHARED gg_grid_tile gg_tile_at(const gg_sampling *grid, const int32_t first[3],
+                                  const int32_t size[3])
 {
-    gg_tile tile;
+    gg_grid_tile tile;
     for (int k = 0; k < 3; k++) {
         tile.first[k] = first[k];
         tile.count[k] = gg_min_int(size[k], grid->shape[k] - first[k]);
@@ -66,7 +67,7 @@ GG_SHARED gg_tile gg_tile_at(const gg_sampling *grid, const int32_t first[3], co
 }
 
 /* The grid's first leaf. No other is larger, so its shape, moved there, serves to cull for any. */
-GG_SHARED gg_tile gg_first_leaf(const gg_sampling *grid)
+GG_SHARED gg_grid_tile gg_first_leaf(const gg_sampling *grid)
 {
     const int32_t first[3] = {0, 0, 0}, size[3] = {GG_LEAF, GG_LEAF, GG_LEAF};
     return gg_tile_at(grid, first, size);
@@ -82,7 +83,7 @@ GG_SHARED void gg_point_in_cell(const gg_sampling *grid, double i, double j, dou
         frac[axis] = gg_wrap(grid->frac_origin[axis] + frac[axis]);
 }
 
-GG_SHARED void gg_tile_centre(const gg_sampling *grid, const gg_tile *tile, double frac[3])
+GG_SHARED void gg_tile_centre(const gg_sampling *grid, const gg_grid_tile *tile, double frac[3])
 {
     gg_point_in_cell(grid, tile->first[0] + (double)tile->half[0],
                      tile->first[1] + (double)tile->half[1], tile->first[2] + (double)tile->half[2],
@@ -90,7 +91,7 @@ GG_SHARED void gg_tile_centre(const gg_sampling *grid, const gg_tile *tile, doub
 }
 
 /* How far the tile reaches from its centre along each fractional axis. */
-GG_SHARED void gg_tile_extent(const gg_sampling *grid, const gg_tile *tile, double extent[3])
+GG_SHARED void gg_tile_extent(const gg_sampling *grid, const gg_grid_tile *tile, double extent[3])
 {
     for (int k = 0; k < 3; k++)
         extent[k] = tile->half[0] * fabs(grid->frac_step.row[0][k]) +
@@ -100,13 +101,13 @@ GG_SHARED void gg_tile_extent(const gg_sampling *grid, const gg_tile *tile, doub
 
 /* No atom whose centre is further than this from the tile's can be nearest in it.
  * `bound` is at least the field at the tile's centre. */
-GG_SHARED float gg_tile_reach(const gg_lattice *lattice, const gg_tile *tile, float bound)
+GG_SHARED float gg_tile_reach(const gg_lattice *lattice, const gg_grid_tile *tile, float bound)
 {
     return bound + lattice->largest_radius + 2 * tile->radius;
 }
 
 /* The place `steps` past the grid point `first`, in Å from the centre of `outer`. */
-GG_SHARED void gg_place_in_tile(const gg_sampling *grid, const gg_tile *outer,
+GG_SHARED void gg_place_in_tile(const gg_sampling *grid, const gg_grid_tile *outer,
                                 const int32_t first[3], const float steps[3], float place[3])
 {
     float from_centre[3];
@@ -133,14 +134,14 @@ typedef struct {
     float distance;   /* between the two centres */
     float radius;
     float bulge; /* twice the most that its distance exceeds its tangent plane in the tile */
-} gg_rival;
+} gg_grid_rival;
 
 /* `atom` is relative to the tile's centre. */
-GG_SHARED gg_rival gg_rival_in(const gg_tile *tile, gg_sphere atom)
+GG_SHARED gg_grid_rival gg_rival_in(const gg_grid_tile *tile, gg_sphere atom)
 {
     float distance = gg_centre_distance(atom), radius = tile->radius;
     float inverse = distance > 1e-12f ? gg_inverse(distance) : 0;
-    gg_rival rival = {
+    gg_grid_rival rival = {
         {atom.x * inverse, atom.y * inverse, atom.z * inverse},
         distance,
         atom.radius,
@@ -151,7 +152,7 @@ GG_SHARED gg_rival gg_rival_in(const gg_tile *tile, gg_sphere atom)
 
 /* False only if `atom`, relative to the tile's centre, loses to the rival at every point of the
  * tile by more than rounding. Without branches or roots, so that it vectorises. */
-GG_SHARED int gg_can_win(const gg_tile *tile, const gg_rival *rival, gg_sphere atom)
+GG_SHARED int gg_can_win(const gg_grid_tile *tile, const gg_grid_rival *rival, gg_sphere atom)
 {
     float larger_by = atom.radius - rival->radius;
     float level = rival->distance + larger_by; /* at this distance the two tie at the centre */

@@ -1,11 +1,19 @@
 /* Finding the devices. */
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "kernels/runtime.cuh"
 
 int gg_cuda_runtime_version(void)
 {
     return CUDART_VERSION;
+}
+
+void gg_cuda_expect_many_streams(void)
+{
+    char queues[16];
+    snprintf(queues, sizeof queues, "%d", GG_CUDA_QUEUES);
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", queues, false); /* the user's own value stands */
 }
 
 bool gg_cuda_count_devices(int *count, gg_cuda_fault *fault)

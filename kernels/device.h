@@ -26,6 +26,13 @@ typedef struct {
 /* 1000 * major + 10 * minor of the toolkit that built the program; 0 without one. */
 int gg_cuda_runtime_version(void);
 
+/* The most streams that a card serves independently. */
+enum { GG_CUDA_QUEUES = 32 };
+
+/* Asks for all of them, which makes CUDA start a little slower. Call it before anything else here.
+ */
+void gg_cuda_expect_many_streams(void);
+
 /* False, with the reason, unless there is at least one device. */
 bool gg_cuda_count_devices(int *count, gg_cuda_fault *fault);
 bool gg_cuda_describe_device(int device, gg_cuda_device *description, gg_cuda_fault *fault);

@@ -10,7 +10,7 @@ template <bool WantsNearest> class gg_leaf_points
     /* Coordinates are relative to the centre of `tile`, as those of the atoms will be. Points
      * outside the grid or the slab repeat the closest one inside, so the range needs no mask. */
     __device__ __forceinline__ gg_leaf_points(const gg_launch &launch, const gg_sampling &grid,
-                                              const gg_tile &tile, const int32_t leaf_first[3])
+                                              const gg_grid_tile &tile, const int32_t leaf_first[3])
     {
         int lane = threadIdx.x % GG_WARP;
         first[0] = leaf_first[0] + lane / 4;

@@ -2,6 +2,7 @@
 #ifndef GG_KERNELS_RUNTIME_CUH
 #define GG_KERNELS_RUNTIME_CUH
 
+#include <algorithm>
 #include <cuda_runtime.h>
 
 #include "kernels/device.h"
@@ -24,36 +25,51 @@ enum class gg_memory { device, pinned };
 
 /* Starts zeroed. Growing does not keep the content. */
 template <typename T, gg_memory Where = gg_memory::device> struct gg_buffer {
+    /* Freeing waits for every stream on the card, so small blocks are kept until the end. */
+    static constexpr size_t SMALLEST = 1 << 18, LARGEST_KEPT = 1 << 26;
+
     T *items;
     size_t capacity;
+    T *outgrown[9]; /* each at least twice the one before */
+    int outgrown_count;
+
+    static bool free_block(T *block, gg_cuda_fault *fault)
+    {
+        if (block && Where == gg_memory::device)
+            GG_CUDA(cudaFree, block);
+        if (block && Where == gg_memory::pinned)
+            GG_CUDA(cudaFreeHost, block);
+        return true;
+    }
 
     bool release(gg_cuda_fault *fault)
     {
-        T *held = items;
+        bool is_freed = free_block(items, fault);
+        while (outgrown_count > 0)
+            is_freed &= free_block(outgrown[--outgrown_count], fault);
         *this = {};
-        if (held && Where == gg_memory::device)
-            GG_CUDA(cudaFree, held);
-        if (held && Where == gg_memory::pinned)
-            GG_CUDA(cudaFreeHost, held);
-        return true;
+        return is_freed;
     }
 
     bool reserve(size_t count, gg_cuda_fault *fault)
     {
         if (count <= capacity)
             return true;
-        /* Freeing stalls every stream, so a buffer that has to grow takes some room to spare. */
-        size_t grown = capacity ? count + count / 2 : count;
-        if (!release(fault))
+        size_t held = capacity * sizeof(T), bytes = count * sizeof(T);
+        bytes = std::max({bytes, SMALLEST, held < LARGEST_KEPT ? 2 * held : held + held / 2});
+        if (items && held < LARGEST_KEPT)
+            outgrown[outgrown_count++] = items;
+        else if (!release(fault))
             return false;
-        size_t bytes = grown * sizeof(T);
+        items = nullptr;
+        capacity = 0;
         cudaError_t code =
             Where == gg_memory::device ? cudaMalloc(&items, bytes) : cudaMallocHost(&items, bytes);
         if (!gg_cuda_succeeded(code, "allocating memory", fault)) {
             fault->bytes_wanted = code == cudaErrorMemoryAllocation ? bytes : 0;
             return false;
         }
-        capacity = grown;
+        capacity = bytes / sizeof(T);
         return true;
     }
 

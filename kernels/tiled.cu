@@ -6,12 +6,14 @@ namespace
 {
 
 constexpr int THREADS = 128, WARPS = THREADS / GG_WARP;
-constexpr int32_t LIST_SIZE = 1024; /* a power of two: its indices share a key with a distance */
+constexpr int32_t LIST_SIZE = 512; /* a power of two: its indices share a key with a distance */
+
+constexpr int WHOLE = -1;
 
 struct tiling {
     int32_t size[3];     /* points along each axis; powers of two */
     int32_t first_layer; /* of tiles along a */
-    gg_tile leaf;        /* worked out on the host, so that it costs no registers */
+    gg_grid_tile leaf;   /* worked out on the host, so that it costs no registers */
 };
 
 /* A block's shared memory. Atoms are relative to the tile's centre. */
@@ -89,7 +91,7 @@ __device__ __forceinline__ gg_sphere find_rival(const gg_lattice &lattice, gg_bi
 }
 
 __device__ __forceinline__ void gather(const gg_constants &constants, gg_bin_table table,
-                                       const gg_tile &tile, tile_state &state)
+                                       const gg_grid_tile &tile, tile_state &state)
 {
     const gg_lattice &lattice = constants.lattice;
     double centre[3], extent[3];
@@ -107,7 +109,7 @@ __device__ __forceinline__ void gather(const gg_constants &constants, gg_bin_tab
         for (int k = 0; k < 3; k++)
             state.centre[k] = centre[k];
     }
-    gg_rival rival = gg_rival_in(&tile, best);
+    gg_grid_rival rival = gg_rival_in(&tile, best);
     visit_atoms(lattice, table, centre, box, [&](gg_sphere atom, int32_t index) {
         if (!gg_can_win(&tile, &rival, atom))
             return;
@@ -123,7 +125,7 @@ __device__ __forceinline__ void gather(const gg_constants &constants, gg_bin_tab
 /* `offset` leads from the tile's centre to the leaf's. */
 template <typename Points>
 __device__ __forceinline__ void try_listed(const gg_constants &constants, const tile_state &state,
-                                           const gg_tile &leaf, const float offset[3],
+                                           const gg_grid_tile &leaf, const float offset[3],
                                            Points &points)
 {
     int32_t lane = threadIdx.x % GG_WARP, count = state.count, key = INT32_MAX;
@@ -132,7 +134,7 @@ __device__ __forceinline__ void try_listed(const gg_constants &constants, const 
         key = min(key, gg_nearness_key(gg_seen_from(state.list[n], offset),
                                        constants.lattice.largest_radius, n, LIST_SIZE - 1));
     gg_sphere best = state.list[gg_warp_min(key) & (LIST_SIZE - 1)];
-    gg_rival rival = gg_rival_in(&leaf, gg_seen_from(best, offset));
+    gg_grid_rival rival = gg_rival_in(&leaf, gg_seen_from(best, offset));
 
     for (int32_t first = 0; first < count; first += GG_WARP) {
         int32_t n = min(first + lane, count - 1);
@@ -143,14 +145,15 @@ __device__ __forceinline__ void try_listed(const gg_constants &constants, const 
     }
 }
 
-/* When the list has overflowed, each leaf goes back to the bins. The values are the same. */
+/* When even a part's list has overflowed, each leaf goes back to the bins. The values are the same.
+ */
 template <typename Points>
 __device__ __forceinline__ void try_spilled(const gg_constants &constants, gg_bin_table table,
-                                            const tile_state &state, const gg_tile &leaf,
+                                            const tile_state &state, const gg_grid_tile &leaf,
                                             const float offset[3], Points &points)
 {
     int32_t lane = threadIdx.x % GG_WARP;
-    gg_rival rival = gg_rival_in(&leaf, gg_seen_from(state.best, offset));
+    gg_grid_rival rival = gg_rival_in(&leaf, gg_seen_from(state.best, offset));
     gg_bin_walk walk = gg_bin_walk_over(state.box);
     while (gg_bin_walk_next(&walk, &constants.lattice, table.start, state.centre)) {
         for (int32_t first = walk.run.begin; first < walk.run.end; first += GG_WARP) {
@@ -165,19 +168,20 @@ __device__ __forceinline__ void try_spilled(const gg_constants &constants, gg_bi
 
 template <bool WantsNearest, bool HasSpilled>
 __device__ __forceinline__ void fill_leaves(const gg_launch &launch, const tiling &tiles,
-                                            const gg_tile &tile, const tile_state &state)
+                                            const gg_grid_tile &tile, const tile_state &state)
 {
     const gg_constants &constants = gg_job_constants[launch.slot];
     const gg_sampling &grid = constants.grid;
-    int32_t along_b = tiles.size[1] / GG_LEAF, along_c = tiles.size[2] / GG_LEAF;
-    int32_t bits_b = __popc(along_b - 1), bits_c = __popc(along_c - 1);
-    int32_t leaves = tiles.size[0] / GG_LEAF << (bits_b + bits_c);
+    int32_t bits[3]; /* of a leaf's number, for each axis */
+    for (int k = 0; k < 3; k++)
+        bits[k] = GG_WARP - __clz((tile.count[k] - 1) / GG_LEAF);
+    int32_t leaves = 1 << (bits[0] + bits[1] + bits[2]);
 
     float low = INFINITY, high = -INFINITY;
     for (int32_t n = threadIdx.x / GG_WARP; n < leaves; n += WARPS) {
-        int32_t first[3] = {tile.first[0] + GG_LEAF * (n >> (bits_b + bits_c)),
-                            tile.first[1] + GG_LEAF * (n >> bits_c & (along_b - 1)),
-                            tile.first[2] + GG_LEAF * (n & (along_c - 1))};
+        int32_t first[3] = {tile.first[0] + GG_LEAF * (n >> (bits[1] + bits[2])),
+                            tile.first[1] + GG_LEAF * (n >> bits[2] & ((1 << bits[1]) - 1)),
+                            tile.first[2] + GG_LEAF * (n & ((1 << bits[2]) - 1))};
         if (first[0] + GG_LEAF <= launch.first_plane ||
             first[0] >= launch.first_plane + launch.planes || first[1] >= grid.shape[1] ||
             first[2] >= grid.shape[2])
@@ -200,14 +204,32 @@ __global__ void __launch_bounds__(THREADS, WantsNearest ? 4 : 6)
 {
     __shared__ tile_state state;
     const gg_constants &constants = gg_job_constants[launch.slot];
-    int32_t first[3] = {int32_t(tiles.first_layer + blockIdx.z) * tiles.size[0],
-                        int32_t(blockIdx.y) * tiles.size[1], int32_t(blockIdx.x) * tiles.size[2]};
-    gg_tile tile = gg_tile_at(&constants.grid, first, tiles.size);
-    gather(constants, launch.table, tile, state);
-    if (state.count <= LIST_SIZE)
-        fill_leaves<WantsNearest, false>(launch, tiles, tile, state);
-    else
-        fill_leaves<WantsNearest, true>(launch, tiles, tile, state);
+    const int32_t block[3] = {int32_t(tiles.first_layer + blockIdx.z), int32_t(blockIdx.y),
+                              int32_t(blockIdx.x)};
+
+    /* The whole tile first. If its list overflows, as in a large cage, its eight parts in turn. */
+    for (int part = WHOLE; part < 8; part++) {
+        int32_t first[3], size[3];
+        bool is_empty = false;
+        for (int k = 0; k < 3; k++) {
+            size[k] = part == WHOLE ? tiles.size[k] : max(tiles.size[k] / 2, GG_LEAF);
+            int32_t offset = part == WHOLE ? 0 : (part >> k & 1) * size[k];
+            first[k] = block[k] * tiles.size[k] + offset;
+            is_empty |= offset == tiles.size[k] || first[k] >= constants.grid.shape[k];
+        }
+        if (is_empty)
+            continue;
+        gg_grid_tile tile = gg_tile_at(&constants.grid, first, size);
+        gather(constants, launch.table, tile, state);
+        if (state.count <= LIST_SIZE) {
+            fill_leaves<WantsNearest, false>(launch, tiles, tile, state);
+            if (part == WHOLE)
+                return;
+        } else if (part != WHOLE) {
+            fill_leaves<WantsNearest, true>(launch, tiles, tile, state);
+        }
+        __syncthreads();
+    }
 }
 
 } // namespace

@@ -12,6 +12,7 @@
 #include "batch/table.h"
 #include "job/config.h"
 #include "job/hardware.h"
+#include "kernels/device.h"
 
 /* From this many inputs on, of all shards together, `auto` takes a GPU. */
 static const size_t LARGE_BATCH = 100;
@@ -62,6 +63,7 @@ static gg_status settle_backend(run_state *run, gg_error *err)
 {
     gg_settings *settings = run->settings;
     const gg_record *latest = gg_history_latest_run(&run->history);
+    gg_cuda_expect_many_streams();
     const bool is_inherited = latest && settings->backend == GG_BACKEND_AUTO;
     if (is_inherited) {
         settings->backend = strcmp(latest->backend, "cuda") == 0 ? GG_BACKEND_CUDA : GG_BACKEND_CPU;

@@ -6,8 +6,8 @@
 #include <time.h>
 
 #include "job/hardware.h"
-#include "kernels/cull.h"
-#include "kernels/layout.h"
+#include "kernels/device.h"
+#include "kernels/scalar.h"
 
 typedef struct {
     const gg_task_context *context;
@@ -109,7 +109,7 @@ static gg_status run_round(crew *team, int size, int threads, const gg_tally_wat
         worker *next = &workers[started];
         next->team = team;
         next->bench.settings = *team->context->settings;
-        next->bench.settings.threads = (threads + started) / size;
+        next->bench.settings.threads = gg_max_int(1, (threads + started) / size);
         next->bench.leaves_large = size > 1;
         int failure = pthread_create(&next->thread, NULL, work, next);
         if (failure)
@@ -126,6 +126,17 @@ static gg_status run_round(crew *team, int size, int threads, const gg_tally_wat
     }
     free(workers);
     return team->status;
+}
+
+/* A worker that leaves all the geometry to the card sleeps most of the time, so two share a thread.
+ */
+static int most_workers(const gg_settings *settings, int threads)
+{
+    if (settings->backend != GG_BACKEND_CUDA)
+        return threads;
+    if (settings->pores && !settings->grids && !settings->blocking)
+        return gg_min_int(2 * threads, GG_CUDA_QUEUES);
+    return gg_min_int(threads, GG_CONSTANT_SLOTS);
 }
 
 gg_status gg_workers_run(const gg_task_context *context, const gg_tally_watcher *watcher,
@@ -149,9 +160,7 @@ gg_status gg_workers_run(const gg_task_context *context, const gg_tally_watcher 
     *tally = (gg_tally){.total = team.queued};
 
     int threads = gg_hardware_threads(settings);
-    int size = team.queued < (size_t)threads ? (int)team.queued : threads;
-    if (settings->backend == GG_BACKEND_CUDA)
-        size = gg_min_int(size, GG_CONSTANT_SLOTS);
+    int size = (int)fmin((double)team.queued, most_workers(settings, threads));
     gg_status status = size > 0 ? run_round(&team, size, threads, watcher) : GG_OK;
     if (status == GG_OK && team.left > 0) {
         team.queued = team.left;

@@ -52,13 +52,13 @@ LOOP int32_t pad(const gg_candidates *list, int32_t lanes)
     return (list->count + lanes - 1) & -lanes;
 }
 
-LOOP void cull(const gg_constants *constants, const gg_tile *tile, const float offset[3],
+LOOP void cull(const gg_constants *constants, const gg_grid_tile *tile, const float offset[3],
                gg_candidates *from, gg_candidates *to, int32_t lanes)
 {
     const float *x = from->x, *y = from->y, *z = from->z, *radius = from->radius;
     const float ox = offset[0], oy = offset[1], oz = offset[2];
     const float largest_radius = constants->lattice.largest_radius;
-    const gg_tile shape = *tile; /* a copy cannot alias the lists */
+    const gg_grid_tile shape = *tile; /* a copy cannot alias the lists */
     const int32_t padded = pad(from, lanes);
     const int32_t index_mask = (int32_t)(UINT32_MAX >> __builtin_clz((unsigned)padded));
 
@@ -67,7 +67,7 @@ LOOP void cull(const gg_constants *constants, const gg_tile *tile, const float o
         key =
             gg_min_int(key, gg_nearness_key((gg_sphere){x[n] - ox, y[n] - oy, z[n] - oz, radius[n]},
                                             largest_radius, n, index_mask));
-    const gg_rival rival =
+    const gg_grid_rival rival =
         gg_rival_in(&shape, gg_seen_from(sphere_at(from, key & index_mask), offset));
 
     int32_t *restrict can_win = from->scratch, *restrict kept = to->scratch;
@@ -294,9 +294,9 @@ LOOP void fill_leaf(const gg_sampling *grid, const gg_leaf_sheet *sheet, const i
     {                                                                                              \
         gather(atoms, run, to);                                                                    \
     }                                                                                              \
-    __attribute__(attributes) static void set##_cull(const gg_constants *constants,                \
-                                                     const gg_tile *tile, const float offset[3],   \
-                                                     gg_candidates *from, gg_candidates *to)       \
+    __attribute__(attributes) static void set##_cull(                                              \
+        const gg_constants *constants, const gg_grid_tile *tile, const float offset[3],            \
+        gg_candidates *from, gg_candidates *to)                                                    \
     {                                                                                              \
         cull(constants, tile, offset, from, to, lanes);                                            \
     }                                                                                              \

@@ -32,7 +32,7 @@ typedef struct {
     void (*gather)(const gg_binned_atom *atoms, const gg_bin_run *run, gg_candidates *to);
 
     /* Keeps in `to`, which has room for all, those that can win in a tile centred at `offset`. */
-    void (*cull)(const gg_constants *constants, const gg_tile *tile, const float offset[3],
+    void (*cull)(const gg_constants *constants, const gg_grid_tile *tile, const float offset[3],
                  gg_candidates *from, gg_candidates *to);
 
     /* Stores the points of a leaf that lie in the slab, and widens the slab's range.

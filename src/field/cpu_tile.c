@@ -83,7 +83,8 @@ static bool has_points(const gg_cpu_worker *worker, const int32_t first[3], cons
 }
 
 /* Culls the list of `level` into the next, for a tile of this shape that starts at `first`. */
-static bool cull(gg_cpu_worker *worker, int level, const int32_t first[3], const gg_tile *shape)
+static bool cull(gg_cpu_worker *worker, int level, const int32_t first[3],
+                 const gg_grid_tile *shape)
 {
     const gg_constants *constants = &worker->problem->constants;
     gg_candidates *from = &worker->lists[level], *kept = from + 1;
@@ -112,7 +113,7 @@ static bool descend(gg_cpu_worker *worker, int level, const int32_t first[3], co
 {
     if (size[0] * size[1] * size[2] == GG_LEAF_POINTS)
         return fill_leaf(worker, level, first);
-    gg_tile tile = gg_tile_at(&worker->problem->constants.grid, first, size);
+    gg_grid_tile tile = gg_tile_at(&worker->problem->constants.grid, first, size);
     if (!cull(worker, level, first, &tile))
         return false;
     int32_t part[3], at[3];

@@ -15,7 +15,7 @@ typedef struct {
     const gg_problem *problem;
     const gg_cpu_loops *loops;
     gg_slab slab; /* the shared arrays, with the range of this worker's points */
-    gg_tile outer, leaf;
+    gg_grid_tile outer, leaf;
     gg_candidates lists[GG_CPU_LISTS];
 } gg_cpu_worker;
 

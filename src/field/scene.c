@@ -40,13 +40,13 @@ static gg_sampling sampling_of(const gg_grid *grid, const gg_matrix *frame,
     return sampling;
 }
 
-static gg_tile first_tile(const gg_constants *constants, const int32_t size[3])
+static gg_grid_tile first_tile(const gg_constants *constants, const int32_t size[3])
 {
     return gg_tile_at(&constants->grid, (const int32_t[3]){0}, size);
 }
 
 /* How many images a tile gathers where the atoms are evenly spread. */
-static double typical_images(const gg_constants *constants, const gg_tile *tile)
+static double typical_images(const gg_constants *constants, const gg_grid_tile *tile)
 {
     const gg_lattice *lattice = &constants->lattice;
     double extent[3], reach = lattice->first_reach + 2 * tile->radius, images = lattice->atom_count;
@@ -58,15 +58,15 @@ static double typical_images(const gg_constants *constants, const gg_tile *tile)
 }
 
 /* Offsets within a tile are float32, so its size is bound by the precision promised. */
-static bool keeps_precision(const gg_constants *constants, const gg_tile *tile)
+static bool keeps_precision(const gg_constants *constants, const gg_grid_tile *tile)
 {
     return tile->radius <= fmax(32, gg_length(constants->lattice.cell.row[2]) / 6);
 }
 
 static bool leaves_pay(const gg_constants *constants)
 {
-    gg_tile leaf = gg_first_leaf(&constants->grid);
-    gg_tile point = first_tile(constants, (const int32_t[]){1, 1, 1});
+    gg_grid_tile leaf = gg_first_leaf(&constants->grid);
+    gg_grid_tile point = first_tile(constants, (const int32_t[]){1, 1, 1});
     return keeps_precision(constants, &leaf) &&
            typical_images(constants, &leaf) <= 200 * typical_images(constants, &point);
 }
@@ -144,7 +144,7 @@ void gg_scene_tile(const gg_scene *scene, int32_t most_points, double most_image
         if (axis < 0)
             return;
         size[axis] *= 2;
-        gg_tile tile = first_tile(constants, size);
+        gg_grid_tile tile = first_tile(constants, size);
         if (!keeps_precision(constants, &tile) || typical_images(constants, &tile) > most_images) {
             size[axis] /= 2;
             return;
