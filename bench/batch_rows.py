@@ -4,7 +4,6 @@ import csv
 import json
 import math
 import shutil
-import tarfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,17 +68,14 @@ def scaling_rows(bench: Bench) -> Iterator[Row]:
 
 
 def core_mof_rate(bench: Bench, backend: str, copies: int) -> float | None:
-    """Needs BENCH_DATA/coremof, with the CIFs in files.tar.xz and their PLDs in exact.tsv."""
-    sample = bench.more_data / "coremof" if bench.more_data else None
-    if not sample or not sample.is_dir() or (backend == "cuda" and not bench.has_gpu):
+    """Needs the exact PLDs in BENCH_DATA/coremof/exact.tsv."""
+    if not bench.more_data or not bench.core_mofs or (backend == "cuda" and not bench.has_gpu):
         return None
-    with open(sample / "exact.tsv", newline="") as file:
+    with open(bench.more_data / "coremof/exact.tsv", newline="") as file:
         exact = {row["file"]: float(row["pld"]) for row in csv.DictReader(file, delimiter="\t")}
-    folder = bench.scratch / "coremof"
-    with tarfile.open(sample / "files.tar.xz") as archive:
-        archive.extractall(folder / "0")
-    for copy in range(1, copies):
-        shutil.copytree(folder / "0", folder / str(copy))
+    folder = bench.scratch / "copies"
+    for copy in range(copies):
+        shutil.copytree(bench.core_mofs, folder / str(copy))
     outcome = screen(bench, folder, "--backend", backend)
     shutil.rmtree(folder)
     return check_limiting_diameters(outcome, exact, copies * len(exact)).rate

@@ -5,6 +5,7 @@ import os
 import shutil
 import statistics
 import subprocess
+import tarfile
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -101,6 +102,16 @@ class Bench:
     def find(self, name: str) -> Path | None:
         """A file of this name anywhere under BENCH_DATA."""
         return min(self.more_data.rglob(name), default=None) if self.more_data else None
+
+    @cached_property
+    def core_mofs(self) -> Path | None:
+        """A folder of the CIFs in BENCH_DATA/coremof/files.tar.xz."""
+        packed = self.more_data / "coremof/files.tar.xz" if self.more_data else None
+        if not packed or not packed.exists():
+            return None
+        with tarfile.open(packed) as archive:
+            archive.extractall(self.scratch / "coremof")
+        return self.scratch / "coremof"
 
     @property
     def zeopp(self) -> str | None:

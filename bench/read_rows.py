@@ -61,7 +61,7 @@ def growth_rows(bench: Bench) -> Iterator[Row]:
 
 def rows(bench: Bench) -> Iterator[Row]:
     yield Row("Read and expand the five", "ms", mean(milliseconds(bench, THE_FIVE, ROUNDS)))
-    folder = bench.find("coremof")
+    folder = bench.core_mofs
     paths = sorted(folder.rglob("*.cif")) if folder else []
     median = statistics.median(milliseconds(bench, paths, 1)) if paths else None
     yield Row("Read a CoRE MOF file, median", "ms", median)

@@ -32,13 +32,18 @@ def figure(value: float | None, unit: str = "") -> str:
     return (f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}").strip()
 
 
+def ratio(value: float | None, baseline: float | None, unit: str) -> float | None:
+    if not value or not baseline:
+        return None
+    return baseline / value if unit in ("s", "ms") else value / baseline
+
+
 def line(row: Row) -> str:
     cells = [row.work, figure(row.value, row.unit), row.baseline, "", ""]
     if row.baseline:
         cells[3] = figure(row.baseline_value, row.unit)
-    if row.value and row.baseline_value:
-        is_time = row.unit in ("s", "ms")
-        cells[4] = figure((row.value / row.baseline_value) ** (-1 if is_time else 1))
+    if times := ratio(row.value, row.baseline_value, row.unit):
+        cells[4] = figure(times)
     return "| " + " | ".join(cells) + " |"
 
 
