@@ -11,7 +11,7 @@
 /* About what one core computes while CUDA starts: points, or for the direct kernel points times
  * atoms. It ignores the thread count, so that the count never changes a file's bytes. */
 static const double LARGE_JOB = 0x1p28;
-static const size_t LARGE_PORE_JOB = 10000; /* atoms */
+static const size_t LARGE_PORE_JOB = 5000; /* atoms */
 
 int gg_hardware_threads(const gg_settings *settings)
 {
