@@ -4,11 +4,11 @@
 
 #include "field/cpu_loops.h"
 
-enum { GG_CPU_TILE_POINTS = 64 * 64 * 64 };
+enum { GG_CPU_TILE_POINTS = 32 * 32 * 64 };
 
 /* A list for the gathered atoms, and one for each size of tile: each halving at least halves the
  * points, from GG_CPU_TILE_POINTS down to a leaf. */
-enum { GG_CPU_LISTS = 11 };
+enum { GG_CPU_LISTS = 9 };
 
 typedef struct {
     gg_leaf_sheet sheet;

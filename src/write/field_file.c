@@ -145,6 +145,8 @@ static gg_status begin(gg_field_file *file, const gg_field_contents *contents, g
     gg_h5 *h5 = &file->h5;
     GG_TRY(gg_h5_create(h5, &file->pending[DATA], contents->path, bytes_needed(contents), err));
     file->is_open = true;
+    if (!file->chunks)
+        gg_h5_preallocate(h5, bytes_needed(contents));
 
     const int32_t *n = contents->grid->shape;
     double *scratch =

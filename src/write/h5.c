@@ -1,6 +1,7 @@
 #include "write/h5.h"
 
 #include <errno.h>
+#include <fcntl.h>
 
 hid_t gg_h5_check(gg_h5 *h5, hid_t result)
 {
@@ -30,6 +31,7 @@ static hid_t start_library(gg_h5 *h5)
     H5dont_atexit(); /* after a failed write, HDF5's own clean-up crashes */
     gg_h5_silence(h5);
     hid_t access = gg_h5_check(h5, H5Pcreate(H5P_FILE_ACCESS));
+    gg_h5_check(h5, H5Pset_fapl_sec2(access)); /* a plain descriptor, whatever HDF5_DRIVER says */
     /* Some cluster filesystems have no locks, and no file is changed once it has its name. */
     gg_h5_check(h5, H5Pset_file_locking(access, false, true));
     return access;
@@ -57,6 +59,14 @@ gg_status gg_h5_create(gg_h5 *h5, gg_pending *pending, const char *path, uint64_
                        gg_error *err)
 {
     return gg_pending_create(pending, path, bytes, create_file, h5, err);
+}
+
+void gg_h5_preallocate(gg_h5 *h5, uint64_t bytes)
+{
+    void *descriptor;
+    if (gg_h5_check(h5, H5Fget_vfd_handle(h5->file, H5P_DEFAULT, &descriptor)) >= 0)
+        fallocate(*(int *)descriptor, FALLOC_FL_KEEP_SIZE, 0, (off_t)bytes);
+    errno = 0;
 }
 
 void gg_h5_open(gg_h5 *h5, const char *path)

@@ -25,6 +25,10 @@ typedef struct {
 gg_status gg_h5_create(gg_h5 *h5, gg_pending *pending, const char *path, uint64_t bytes,
                        gg_error *err);
 
+/* Asks the filesystem for this many bytes in one piece, which makes writing them faster. The file
+ * must grow at least as large. One that refuses is written all the same. */
+void gg_h5_preallocate(gg_h5 *h5, uint64_t bytes);
+
 /* Opens a file to read. The caller calls gg_h5_finish. */
 void gg_h5_open(gg_h5 *h5, const char *path);
 

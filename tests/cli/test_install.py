@@ -12,6 +12,10 @@ from program import GRIDGEN, ROOT, call
 VERSION = call("--version").stdout.split()[1]
 
 
+def succeeds(line):
+    return subprocess.run(line, shell=True, cwd=ROOT, capture_output=True).returncode == 0
+
+
 def make(*words, status=0):
     """Runs make in the checkout, without building and without writing there."""
     folders = ["-C", ROOT, f"BUILD={Path.cwd()}", "NVCC=", f"PROGRAM={GRIDGEN}", "-o", GRIDGEN]
@@ -67,6 +71,7 @@ def test_another_network_program_is_left_alone():
 
 
 @pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="no dpkg-dev")
+@pytest.mark.skipif(not succeeds("dpkg -s libcjson1"), reason="the libraries are not from packages")
 def test_debian_package():
     make("deb")
     (package,) = Path().glob(f"gridgen_{VERSION}_*.deb")
@@ -75,7 +80,9 @@ def test_debian_package():
     check_installation(Path("root/usr"))
 
 
-@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
+@pytest.mark.skipif(
+    not succeeds("git --git-dir=.git rev-parse --verify HEAD"), reason="not a git checkout"
+)
 def test_tarball_holds_every_committed_file():
     make("dist")
     with tarfile.open(f"gridgen-{VERSION}.tar.gz") as archive:
