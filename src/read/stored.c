@@ -119,7 +119,8 @@ static gg_status read_atom_columns(gg_h5 *h5, gg_framework *framework, double *c
             return damaged("/atoms/radius", err);
     GG_TRY(read_numbers(h5, "/atoms/occupancy", GG_H5_SHAPE(count), column, err));
     for (size_t n = 0; n < count; n++)
-        atoms[n].occupancy = column[n];
+        if ((atoms[n].occupancy = column[n]) < 0 || atoms[n].occupancy > 1)
+            return damaged("/atoms/occupancy", err);
     GG_TRY(read_numbers(h5, "/atoms/number", GG_H5_SHAPE(count), column, err));
     for (size_t n = 0; n < count; n++)
         if ((atoms[n].number = (int32_t)column[n]) < 0 || atoms[n].number >= GG_ELEMENT_COUNT)
@@ -274,8 +275,11 @@ gg_status gg_stored_read_blocking(gg_stored *stored, size_t probe, double **rows
         return in_file(stored, damaged(name, err), err);
     if (!(*rows = calloc(*count + 1, 4 * sizeof **rows)))
         return gg_out_of_memory(err);
-    return in_file(stored, read_numbers(&stored->h5, name, GG_H5_SHAPE(*count, 4), *rows, err),
-                   err);
+    gg_status status = read_numbers(&stored->h5, name, GG_H5_SHAPE(*count, 4), *rows, err);
+    for (size_t n = 0; status == GG_OK && n < *count; n++)
+        if ((*rows)[4 * n + 3] < 0)
+            status = damaged(name, err);
+    return in_file(stored, status, err);
 }
 
 void gg_stored_close(gg_stored *stored)

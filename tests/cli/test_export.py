@@ -192,6 +192,23 @@ def test_unusable_input(output, spoil, cause):
     assert names() == ["in.h5"]
 
 
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("/atoms/occupancy", [1, -5, 1]),
+        ("/atoms/occupancy", [1, 1, 1.5]),
+        ("/pores/probe_0/blocking", [[0, 0, 0, 1], [0.5, 0.5, 0.5, -1]]),
+    ],
+)
+def test_impossible_values(name, values):
+    store("--shape", 2, "--blocking")
+    with h5py.File("in.h5", "r+") as file:
+        del file[name]
+        file[name] = values
+    assert f"in.h5: the file is damaged at {name};" in refusal("export", "in.h5", "out.block")
+    assert names() == ["in.h5"]
+
+
 @pytest.mark.parametrize("output", ["out.cube", "out.png"])
 @pytest.mark.parametrize("is_compressed", [False, True])
 def test_damaged_values_keep_the_earlier_output(output, is_compressed):
