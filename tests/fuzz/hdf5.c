@@ -1,0 +1,69 @@
+/* Reading a field back and exporting it. The first line is the output's extension, and the others
+ * are a recipe for the input. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "export/export.h"
+#include "fuzz.h"
+#include "recipe.h"
+
+enum { MOST_EXPORTED_POINTS = 1 << 12 }; /* more are only slower */
+
+static void require_sound_blocking(gg_stored *stored)
+{
+    for (size_t probe = gg_stored_blocked_probes(stored); probe-- > 0;) {
+        double *rows;
+        size_t count;
+        gg_error err = {0};
+        if (is_accepted(gg_stored_read_blocking(stored, probe, &rows, &count, &err), &err,
+                        stored->path))
+            for (size_t n = 0; n < count; n++)
+                REQUIRE(isfinite(gg_length(&rows[4 * n])) && rows[4 * n + 3] >= 0);
+        free(rows);
+    }
+}
+
+static bool is_worth_exporting(const char *path)
+{
+    gg_stored stored;
+    gg_error err = {0};
+    const bool is_read = is_accepted(gg_stored_open(path, &stored, &err), &err, path);
+    if (is_read) {
+        require_utf8(stored.generator);
+        require_utf8(stored.settings);
+        require_sound_framework(&stored.framework);
+        require_sound_grid(&stored.grid);
+        require_sound_blocking(&stored);
+    }
+    const bool is_small = is_read && gg_grid_points(&stored.grid) <= MOST_EXPORTED_POINTS;
+    gg_stored_close(&stored);
+    return is_small;
+}
+
+static void export_as(const char *input, const char *name)
+{
+    const scratch_path output = scratch_name(name);
+    gg_export export = {.input = input, .output = output.text};
+    gg_error err = {0};
+    const bool is_written = is_accepted(gg_export_run(&export, &err), &err, input);
+    for (size_t n = 0; n < export.file_count; n++)
+        REQUIRE((remove(export.paths[n]) == 0) == is_written);
+    gg_export_free(&export);
+}
+
+void fuzz_hdf5(const char *name, char *text, size_t size)
+{
+    static const char *const OUTPUTS[] = {"out.block", "out.cube", "out.png", "out.xmf2"};
+    (void)size;
+    const char *extension = strsep(&text, "\n");
+    const scratch_path input = scratch_name(name);
+    recipe_write(input.text, text);
+    const ssize_t open_before = H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_ALL);
+    if (is_worth_exporting(input.text))
+        for (size_t n = 0; n < GG_COUNT(OUTPUTS); n++)
+            if (strcmp(strchr(OUTPUTS[n], '.'), extension) == 0)
+                export_as(input.text, OUTPUTS[n]);
+    REQUIRE(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_ALL) == open_before);
+    remove(input.text);
+}

@@ -1,0 +1,90 @@
+/* What the readers promise of their results and refusals. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "fuzz.h"
+
+void broken_promise(const char *condition, const char *file, int line)
+{
+    fprintf(stderr, "%s:%d: broken promise: %s\n", file, line, condition);
+    abort();
+}
+
+bool is_accepted(gg_status status, const gg_error *err, const char *path)
+{
+    if (status == GG_OK)
+        return true;
+    REQUIRE(status == GG_BAD_INPUT);
+    REQUIRE(err->message[0] != '\0');
+    REQUIRE(!path || strncmp(err->message, path, strlen(path)) == 0);
+    return false;
+}
+
+void require_utf8(const char *text)
+{
+    char *kept = strdup(text);
+    REQUIRE(kept);
+    gg_text_keep_utf8(kept);
+    REQUIRE(strcmp(kept, text) == 0);
+    free(kept);
+}
+
+static bool is_radius(double radius)
+{
+    return radius >= 0 && radius <= GG_MAX_RADIUS;
+}
+
+void require_sound_radii(const gg_radii *radii)
+{
+    for (int number = 0; number < GG_ELEMENT_COUNT; number++)
+        REQUIRE(isnan(radii->of[number]) || is_radius(radii->of[number]));
+}
+
+static void require_sound_cell(const gg_matrix *cell)
+{
+    const double rounding = 1 + 1e-6;
+    const gg_matrix reduced = gg_cell_reduce(cell);
+    double edge_product = 1;
+    for (int k = 0; k < 3; k++) {
+        REQUIRE(gg_length(cell->row[k]) <= GG_MAX_EDGE * rounding);
+        REQUIRE(gg_length(reduced.row[k]) >= GG_MIN_LATTICE_VECTOR / rounding);
+        edge_product *= gg_length(cell->row[k]);
+    }
+    REQUIRE(gg_cell_volume(cell) >= edge_product * GG_MIN_VOLUME_RATIO / rounding);
+}
+
+void require_sound_framework(const gg_framework *framework)
+{
+    require_utf8(framework->name);
+    require_sound_cell(&framework->cell);
+    REQUIRE(framework->atom_count >= 1 && framework->atom_count <= GG_MAX_ATOMS);
+    for (size_t n = 0; n < framework->atom_count; n++) {
+        const gg_atom *atom = &framework->atoms[n];
+        for (int k = 0; k < 3; k++)
+            REQUIRE(atom->frac[k] >= 0 && atom->frac[k] < 1);
+        REQUIRE(is_radius(atom->radius));
+        REQUIRE(atom->occupancy >= 0 && atom->occupancy <= 1);
+        REQUIRE(atom->number >= 0 && atom->number < GG_ELEMENT_COUNT);
+        REQUIRE(!atom->label || strlen(framework->labels + atom->label) < GG_MAX_STRUCTURE_BYTES);
+    }
+    char formula[GG_FORMULA_SIZE];
+    gg_framework_formula(framework, formula);
+    REQUIRE(formula[0] != '\0');
+    REQUIRE(gg_framework_mass(framework) == 0 || isfinite(gg_framework_density(framework)));
+}
+
+void require_sound_grid(const gg_grid *grid)
+{
+    for (int k = 0; k < 3; k++) {
+        REQUIRE(grid->shape[k] >= 1 && grid->shape[k] <= GG_MAX_AXIS_POINTS);
+        REQUIRE(fabs(grid->origin[k]) <= GG_MAX_COORDINATE);
+        REQUIRE(isfinite(gg_length(grid->step.row[k])));
+    }
+    REQUIRE(gg_matrix_determinant(&grid->step) != 0);
+    REQUIRE((int64_t)grid->shape[1] * grid->shape[2] <= GG_MAX_PLANE_POINTS);
+    REQUIRE(gg_grid_points(grid) <= GG_MAX_GRID_POINTS);
+}

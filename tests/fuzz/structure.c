@@ -1,0 +1,57 @@
+/* A structure file of any format. Lines such as "--block 2" before it stand for flags. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "fuzz.h"
+#include "read/read.h"
+
+/* The rest of the first line, which is then cut off, if it starts with `flag`; otherwise NULL. */
+static const char *take_flag(char **text, const char *flag)
+{
+    char *line = *text, *end = strchr(line, '\n');
+    if (!end || strncmp(line, flag, strlen(flag)) != 0)
+        return NULL;
+    *end = '\0';
+    *text = end + 1;
+    return line + strlen(flag);
+}
+
+static void require_sound_counts(const gg_framework *framework)
+{
+    const gg_provenance *counts = &framework->provenance;
+    REQUIRE(counts->dropped < counts->site_count);
+    const size_t images = (counts->site_count - counts->dropped) * counts->operator_count;
+    REQUIRE(images <= GG_MAX_SITE_IMAGES);
+    REQUIRE(framework->atom_count + counts->merged <= images);
+    REQUIRE(counts->overlapping <= framework->atom_count);
+}
+
+void fuzz_structure(const char *name, char *text, size_t size)
+{
+    gg_radii radii;
+    REQUIRE(gg_radii_from_set("ccdc", &radii));
+    const bool is_json = strcmp(name, "framework") == 0 || strcmp(name, "pymatgen") == 0;
+    gg_read_options options = {.radii = &radii, .format = is_json ? "json" : name};
+    const char *end = text + size;
+    options.block = take_flag(&text, "--block ");
+    options.space_group = take_flag(&text, "--space-group ");
+    options.min_occupancy = take_flag(&text, "--min-occupancy 0.5") ? 0.5 : 0;
+
+    const scratch_path path = scratch_write("structure", text, (size_t)(end - text));
+    gg_framework framework = {0};
+    gg_warnings warnings = {0};
+    gg_error err = {0};
+    if (is_accepted(gg_read_framework(path.text, &options, &framework, &warnings, &err), &err,
+                    path.text)) {
+        require_sound_framework(&framework);
+        require_sound_counts(&framework);
+        for (size_t n = 0; n < framework.atom_count; n++)
+            REQUIRE(framework.atoms[n].occupancy >= options.min_occupancy);
+    } else {
+        require_utf8(err.message);
+    }
+    for (size_t n = 0; n < warnings.count; n++)
+        require_utf8(warnings.text[n]);
+    gg_framework_free(&framework);
+}
