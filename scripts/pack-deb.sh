@@ -8,6 +8,10 @@ root=debian/gridgen
 strip $root/usr/bin/gridgen
 gzip -9n $root/usr/share/man/man?/*
 cp $root/usr/share/doc/gridgen/LICENSE $root/usr/share/doc/gridgen/copyright
+for linked_in in libhdf5-dev libdeflate-dev libpng-dev; do
+    notice=/usr/share/doc/$linked_in/copyright
+    [ ! -e $notice ] || cp $notice $root/usr/share/doc/gridgen/copyright.${linked_in%-dev}
+done
 size=$(du -sk $root | cut -f 1)
 
 mkdir $root/DEBIAN

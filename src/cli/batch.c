@@ -44,8 +44,7 @@ static void print_summary(const gg_batch *batch, const gg_settings *settings, do
     const gg_tally *tally = &batch->tally;
     gg_print_line("frameworks", "%zu done, %zu skipped, %zu failed, after %.1f s", tally->done,
                   tally->skipped, tally->failed, seconds);
-    gg_print_line("backend", "%s%s%s", gg_hardware_name(settings), batch->reason ? ": " : "",
-                  batch->reason ? batch->reason : "");
+    gg_print_backend(gg_hardware_name(settings), NULL, batch->reason);
     if (settings->shard.is_given)
         gg_print_line("shard", "%d/%d; when all have run, `gridgen merge` writes the table",
                       settings->shard.index, settings->shard.count);

@@ -36,7 +36,7 @@ static gg_status pores(gg_invocation *call, gg_error *err)
             gg_print_json(report, gg_add_work_report(report, &job, backend, gg_now() - start), err);
     } else if (status == GG_OK) {
         gg_print_framework(&job.framework);
-        gg_print_line("backend", "%s%s%s", backend, reason ? ": " : "", reason ? reason : "");
+        gg_print_backend(backend, NULL, reason);
         gg_print_pores(&job.pores);
     }
     gg_job_free(&job);

@@ -46,6 +46,12 @@ void gg_print_grid(const gg_grid *grid)
                   gg_length(grid->step.row[1]), gg_length(grid->step.row[2]));
 }
 
+void gg_print_backend(const char *name, const char *hardware, const char *reason)
+{
+    gg_print_line("backend", "%s%s%s%s%s", name, hardware ? ", " : "", hardware ? hardware : "",
+                  reason ? ": " : "", reason ? reason : "");
+}
+
 cJSON *gg_framework_report(const gg_framework *framework, const gg_warnings *warnings)
 {
     char formula[GG_FORMULA_SIZE];

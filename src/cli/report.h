@@ -15,6 +15,9 @@ void gg_print_framework(const gg_framework *framework);
 
 void gg_print_grid(const gg_grid *grid);
 
+/* `hardware`, and the `reason` for which it was chosen, may be NULL. */
+void gg_print_backend(const char *name, const char *hardware, const char *reason);
+
 /* A new object with the keys that every such command has, or NULL without memory. */
 cJSON *gg_framework_report(const gg_framework *framework, const gg_warnings *warnings);
 

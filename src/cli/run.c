@@ -71,9 +71,7 @@ static void print_summary(const run_state *run)
         gg_print_pores(&job->pores);
         putchar('\n');
     }
-    gg_print_line("backend", "%s (%s)%s%s", run->hardware.field->name,
-                  run->hardware.field->hardware, run->reason ? ": " : "",
-                  run->reason ? run->reason : "");
+    gg_print_backend(run->hardware.field->name, run->hardware.field->hardware, run->reason);
     gg_print_line("output", "%s, after %.3g s", output, gg_now() - run->start);
     if (job->has_sidecar)
         gg_print_line("ParaView", "%.*s" GG_SIDECAR_EXTENSION, stem_length(output), output);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernels/cull.h"
+#include "kernels/scalar.h"
 
 enum {
     LEVEL = 1,                   /* higher ones take much longer and gain little */

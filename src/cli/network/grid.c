@@ -1,7 +1,7 @@
 #include "cli/network/grid.h"
 
 #include "job/hardware.h"
-#include "kernels/cull.h"
+#include "kernels/scalar.h"
 #include "write/cube.h"
 
 static const double SPACING = 0.15; /* Å */
