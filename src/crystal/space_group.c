@@ -96,6 +96,9 @@ static bool match_name(const char *symbol, setting_set *matches)
     *matches = (setting_set){0};
     if (gg_text_find(symbol, ONLY_HALL) < 0 && gg_symbol_match(symbol, matches->has))
         return true;
+    char derived[GG_GROUP_NAME_SIZE];
+    if (gg_symbol_to_hall(symbol, derived))
+        return false; /* as a Hall symbol, B 1 2 1 would mean B 1 1 2 */
     gg_space_group group;
     int index = read_hall(symbol, &group);
     if (index >= 0)
@@ -222,13 +225,13 @@ static gg_status check_hall(const gg_group_names *names, int index, const gg_mat
     return GG_OK;
 }
 
-/* Triclinic groups in centred cells, such as C -1, are not in the table but read as Hall symbols.
- */
-static bool is_centred_triclinic(const char *symbol)
+/* Returns the first name that the table lacks but that has a Hall symbol, such as C -1, or NULL. */
+static const char *find_untabled(const gg_group_names *names, char hall[GG_GROUP_NAME_SIZE])
 {
-    const char *rest = symbol + (symbol[0] != '\0');
-    rest += strspn(rest, " -");
-    return strchr("ABCIFabcif", symbol[0]) && strcmp(rest, "1") == 0;
+    for (size_t i = 0; i < symbol_count(names); i++)
+        if (gg_symbol_to_hall(names->symbols[i], hall))
+            return names->symbols[i];
+    return NULL;
 }
 
 gg_status gg_space_group_find(const gg_group_names *names, const gg_matrix *cell,
@@ -242,12 +245,17 @@ gg_status gg_space_group_find(const gg_group_names *names, const gg_matrix *cell
         return GG_OK;
     }
     const char *hall = names->hall;
-    for (size_t i = 0; !*hall && i < symbol_count(names); i++)
-        if (is_centred_triclinic(names->symbols[i]))
-            hall = names->symbols[i];
     int index = read_hall(hall, group);
     if (group->count > 0)
         return check_hall(names, index, cell, group, err);
+
+    char derived[GG_GROUP_NAME_SIZE];
+    const char *untabled = strchr(hall, '(') ? NULL : find_untabled(names, derived);
+    if (untabled) {
+        group->count = gg_hall_operators(derived, group->operators);
+        snprintf(group->name, sizeof group->name, "%s", untabled);
+        return check_hall(names, -1, cell, group, err);
+    }
 
     /* Writers put other symbols in the Hall symbol's place, and garble it. But a change of axes in
      * brackets would make the other names mislead. */
@@ -268,6 +276,9 @@ size_t gg_space_group_least_order(const gg_group_names *names)
         return 1;
     if (symbol_count(names) == 0)
         return gg_hall_operators(names->hall, operators);
+    char derived[GG_GROUP_NAME_SIZE];
+    if (find_untabled(names, derived))
+        return gg_hall_operators(derived, operators);
     if (match_symbols(names, &open, &unused) != GG_OK)
         return 0;
     size_t least = GG_MOST_GROUP_OPERATORS;

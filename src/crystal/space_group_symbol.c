@@ -88,12 +88,13 @@ static char old_glide_letter(const gg_group_setting *setting)
     return standard;
 }
 
-/* The setting's own key and another that is in use, which may be the same. */
-static void spell(const gg_group_setting *setting, symbol_key keys[2])
+/* The setting's own key and two others that are in use, which may be the same. */
+static void spell(const gg_group_setting *setting, symbol_key keys[3])
 {
     int number = setting->number;
     make_key(setting->symbol, keys[0]);
     memcpy(keys[1], keys[0], sizeof(symbol_key));
+    memcpy(keys[2], keys[0], sizeof(symbol_key));
     if (number >= 3 && number <= 15) {
         snprintf(keys[1], sizeof(symbol_key), "%s", setting->symbol);
         remove_all(keys[1], " 1");
@@ -102,6 +103,9 @@ static void spell(const gg_group_setting *setting, symbol_key keys[2])
         int face = keys[0][0] - 'a' + 1;
         keys[0][face] = 'e';
         keys[1][face] = old_glide_letter(setting);
+        /* The plane's other direction. In groups 67 and 68 that names another setting. */
+        if (number < 67)
+            keys[2][face] = (char)('a' + 'b' + 'c' - keys[0][0] - keys[1][face]);
     } else if ((number >= 200 && number <= 206) || number >= 221) {
         remove_all(keys[1], "-"); /* Fm3m */
     } else if (setting->choice[0] == 'H') {
@@ -154,9 +158,9 @@ static bool is_named(const symbol_key key, const gg_group_setting *setting)
     }
     if (key[0] != 'h' && key[0] != tolower((unsigned char)setting->symbol[0]))
         return false;
-    symbol_key keys[2];
+    symbol_key keys[3];
     spell(setting, keys);
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < 3; i++)
         if (strncmp(key, keys[i], strlen(keys[i])) == 0 && allows(key + strlen(keys[i]), setting))
             return true;
     return false;
@@ -181,6 +185,28 @@ static void cut_number(symbol_key key)
         *number = '\0';
 }
 
+/* So does "Pnma (62)", but "P 4 (2)" has a subscript: the number has to be the group's. */
+static bool match_with_number(const char *symbol, bool matches[GG_GROUP_SETTING_COUNT])
+{
+    const char *bracket = strrchr(symbol, '(');
+    if (!bracket)
+        return false;
+    char *end, name[GG_GROUP_NAME_SIZE];
+    long number = strtol(bracket + 1, &end, 10);
+    snprintf(name, sizeof name, "%.*s", (int)(bracket - symbol), symbol);
+    symbol_key key = "";
+    make_key(name, key);
+    if (strcmp(end, ")") != 0 || !match_key(key, 1, matches))
+        return false;
+    const gg_group_setting *settings = gg_group_settings();
+    bool any = false;
+    for (int i = 0; i < GG_GROUP_SETTING_COUNT; i++) {
+        matches[i] = matches[i] && settings[i].number == number;
+        any = any || matches[i];
+    }
+    return any;
+}
+
 bool gg_symbol_match(const char *symbol, bool matches[GG_GROUP_SETTING_COUNT])
 {
     enum { FIRST_WITH_A_LONG_SYMBOL = 47 };
@@ -188,7 +214,58 @@ bool gg_symbol_match(const char *symbol, bool matches[GG_GROUP_SETTING_COUNT])
     make_key(symbol, key);
     cut_number(key);
     shorten_key(key, short_key);
-    return match_key(key, 1, matches) || match_key(short_key, FIRST_WITH_A_LONG_SYMBOL, matches);
+    return match_key(key, 1, matches) || match_key(short_key, FIRST_WITH_A_LONG_SYMBOL, matches) ||
+           match_with_number(symbol, matches);
+}
+
+/* `part` is what a full monoclinic key has for its unique axis: 21, c, 2/m or the like. The origin
+ * is on the inversion centre, or else on the axis or plane. */
+static bool monoclinic_hall(char lattice, int axis, const char *part, char hall[GG_GROUP_NAME_SIZE])
+{
+    static const char *const DIAGONALS[] = {"bc", "ac", "ab"};
+    const char own = (char)('a' + axis);
+    bool has_axis = part[0] == '2', is_screw = has_axis && part[1] == '1';
+    const char *plane = part + has_axis + is_screw;
+    if (has_axis && *plane && (*plane++ != '/' || !*plane))
+        return false;
+    if (*plane ? plane[1] || *plane == own || !strchr("mabcn", *plane) : !has_axis)
+        return false;
+    snprintf(hall, GG_GROUP_NAME_SIZE, "%s%c %s2%c%.*s%.2s", has_axis && *plane ? "-" : "", lattice,
+             has_axis ? "" : "-", 'x' + axis, (int)is_screw, &own,
+             *plane == 'n'   ? DIAGONALS[axis]
+             : *plane == 'm' ? ""
+                             : plane);
+    return true;
+}
+
+bool gg_symbol_to_hall(const char *symbol, char hall[GG_GROUP_NAME_SIZE])
+{
+    static const char *const OTHERS[][2] = {
+        {"1", "1"},     {"-1", "-1"},    {"4", "4"},       {"-4", "-4"},      {"4/m", "4 -1"},
+        {"422", "4 2"}, {"4mm", "4 -2"}, {"-42m", "-4 2"}, {"-4m2", "-4 -2"}, {"4/mmm", "4 2 -1"},
+    };
+    symbol_key key = "";
+    bool matches[GG_GROUP_SETTING_COUNT];
+    make_key(symbol, key);
+    if (!key[0] || !strchr("abcif", key[0]) || gg_symbol_match(symbol, matches))
+        return false;
+    const char *rest = key + 1;
+    for (size_t i = 0; i < GG_COUNT(OTHERS); i++) {
+        if (strcmp(rest, OTHERS[i][0]) == 0 && (!strchr(rest, '4') || strchr("cf", key[0]))) {
+            snprintf(hall, GG_GROUP_NAME_SIZE, "%c %s", key[0], OTHERS[i][1]);
+            return true;
+        }
+    }
+    const int part_length = (int)strlen(rest) - 2;
+    for (int axis = 0; part_length > 0 && axis < 3; axis++) {
+        symbol_key part = "";
+        snprintf(part, sizeof part, "%.*s", part_length, rest + axis);
+        if (strspn(rest, "1") >= (size_t)axis &&
+            strspn(rest + axis + part_length, "1") == (size_t)(2 - axis) &&
+            monoclinic_hall(key[0], axis, part, hall))
+            return true;
+    }
+    return false;
 }
 
 bool gg_symbol_is_p1(const char *symbol)

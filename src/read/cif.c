@@ -9,7 +9,7 @@
 #include "read/species.h"
 
 static gg_status choose_block(const char *text, const char *wanted, gg_cif_block *chosen,
-                              gg_error *err)
+                              size_t *structure_count, gg_error *err)
 {
     gg_choice choice = {.wanted = wanted};
     uint32_t empty_loop_line = 0;
@@ -28,6 +28,7 @@ static gg_status choose_block(const char *text, const char *wanted, gg_cif_block
     if (choice.count == 0)
         return gg_bad_input(err, "there are no atoms; a CIF needs a loop_ with _atom_site_fract_x, "
                                  "_y and _z, and another kind of file needs --format");
+    *structure_count = choice.count;
     return gg_choice_check(&choice, err);
 }
 
@@ -143,6 +144,53 @@ static gg_status read_symmetry(const gg_cif_block *block, gg_listing *listing, g
     return GG_OK;
 }
 
+static bool has_symmetry_tags(const gg_cif_block *block)
+{
+    for (int tag = GG_CIF_SYMBOL; tag < GG_CIF_SETTING; tag++)
+        if (block->items[tag].text)
+            return true;
+    return block->operators.value_count > 0;
+}
+
+/* Symmetry can hide in another block, in a text field left open, or behind a misspelt tag. */
+static void warn_of_unread_symmetry(const char *text, gg_warnings *warnings)
+{
+    static const char *const SIGNS[] = {"space_group_name", "space_group_generator", "space_group.",
+                                        "symmetry_equiv", "space_group_symop"};
+    for (size_t i = 0; i < GG_COUNT(SIGNS); i++) {
+        const char *sign = strcasestr(text, SIGNS[i]);
+        if (sign) {
+            gg_warn(warnings,
+                    "applied no symmetry, though the file mentions %.*s; if atoms are missing, "
+                    "give --space-group",
+                    (int)strcspn(sign, " \t\r\n"), sign);
+            return;
+        }
+    }
+}
+
+/* The sum formula, or else whatever else lists the elements. */
+static void note_elements(const gg_cif_block *block, bool in_formula[GG_ELEMENT_COUNT])
+{
+    char text[GG_CIF_TEXT_SIZE];
+    const gg_cif_token *sum = &block->items[GG_CIF_FORMULA];
+    if (!gg_cif_is_null(sum)) {
+        gg_note_formula(gg_cif_text(sum, text), in_formula);
+        return;
+    }
+    gg_note_formula(gg_cif_text(&block->items[GG_CIF_MOIETY], text), in_formula);
+    const gg_cif_loop *types = &block->types;
+    gg_cif_scanner scanner = types->values;
+    for (size_t i = 0; i < types->value_count; i++, gg_cif_advance(&scanner)) {
+        int16_t number;
+        gg_error unused;
+        if (i % types->column_count == block->type_column &&
+            gg_species_of_symbol(gg_cif_text(&scanner.token, text), &number, &unused) == GG_OK &&
+            number > 0)
+            in_formula[number] = true;
+    }
+}
+
 /* True if all nine entries are there. */
 static bool read_matrix(const gg_cif_token *items, gg_matrix *matrix, double shift[3])
 {
@@ -173,12 +221,14 @@ gg_status gg_list_cif(char *text, const char *block, gg_listing *listing, gg_war
                       gg_error *err)
 {
     gg_cif_block chosen = {0};
-    char formula[GG_CIF_TEXT_SIZE];
-    GG_TRY(choose_block(text, block, &chosen, err));
+    size_t structure_count = 0;
+    GG_TRY(choose_block(text, block, &chosen, &structure_count, err));
     GG_TRY(read_cell(&chosen, &listing->cell, warnings, err));
     GG_TRY(read_symmetry(&chosen, listing, err));
+    if (structure_count == 1 && !has_symmetry_tags(&chosen))
+        warn_of_unread_symmetry(text, warnings);
     GG_TRY(gg_cif_list_atoms(&chosen, listing, err));
     apply_frame(&chosen, listing);
-    gg_note_formula(gg_cif_text(&chosen.items[GG_CIF_FORMULA], formula), listing->in_formula);
+    note_elements(&chosen, listing->in_formula);
     return GG_OK;
 }

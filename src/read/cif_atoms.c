@@ -189,6 +189,11 @@ gg_status gg_cif_list_atoms(const gg_cif_block *block, gg_listing *listing, gg_e
                             "line %u: a second atom_site list starts here; join the two, or give "
                             "each structure its own data_ line and pick one with --block",
                             block->second_atoms_line);
+    if (block->interrupted_atoms_line)
+        return gg_bad_input(err,
+                            "line %u: a word that starts with _ ends the atom_site loop, but more "
+                            "atoms follow; move it, or put it in quotes if it is a label",
+                            block->interrupted_atoms_line);
     if (block->atoms.value_count > 0)
         return read_loop(block, listing, err);
     const gg_cif_token *x = &block->items[GG_CIF_FRACT];

@@ -35,13 +35,21 @@ static const struct {
     {"_space_group_name", GG_CIF_SYMBOL + 2},
     {"_symmetry_space_group_name", GG_CIF_SYMBOL + 2},
     {"_space_group_name_h_m_full", GG_CIF_SYMBOL + 2},
+    {"_symmetry_space_group_name_hm", GG_CIF_SYMBOL + 2},
+    {"_symmetry_space_group", GG_CIF_SYMBOL + 2},
     {"_space_group_name_h_m_ref", GG_CIF_REFERENCE_SYMBOL},
     {"_symmetry_int_tables_number", GG_CIF_GROUP_NUMBER},
     {"_space_group_it_number", GG_CIF_GROUP_NUMBER},
+    {"_space_group_number", GG_CIF_GROUP_NUMBER},
+    {"_symmetry_space_group_number", GG_CIF_GROUP_NUMBER},
+    {"_symmetry_space_group_it_number", GG_CIF_GROUP_NUMBER},
     {"_symmetry_space_group_name_hall", GG_CIF_HALL},
     {"_space_group_name_hall", GG_CIF_HALL},
     {"_space_group_it_coordinate_system_code", GG_CIF_SETTING},
     {"_chemical_formula_sum", GG_CIF_FORMULA},
+    {"_chemical_formula_moiety", GG_CIF_MOIETY},
+    {"_atom_type_symbol", GG_CIF_ATOM_TYPES},
+    {"_symmetry_equiv_pos", GG_CIF_OPERATOR},
 };
 
 static void normalise(char *name)
@@ -188,6 +196,27 @@ static void note_looped_items(gg_cif_block *block, const gg_cif_loop *loop,
     }
 }
 
+static bool is_decimal(const gg_cif_token *token)
+{
+    double number;
+    return memchr(token->text, '.', token->length) && gg_cif_is_number(token, &number);
+}
+
+/* A stray tag among the rows, or a label that starts with _, ends the loop before its last atoms.
+ * They then look like a tag with a row's worth of values, three coordinates among them. */
+static uint32_t line_of_interruption(gg_cif_scanner scanner, size_t column_count)
+{
+    const gg_cif_token tag = scanner.token;
+    if (tag.kind != GG_CIF_TAG)
+        return 0;
+    size_t count = 0, decimals = 0;
+    for (gg_cif_advance(&scanner); scanner.token.kind == GG_CIF_VALUE; gg_cif_advance(&scanner)) {
+        count++;
+        decimals = decimals >= 3 || is_decimal(&scanner.token) ? decimals + 1 : 0;
+    }
+    return decimals >= 3 && count + 1 >= column_count ? tag.line : 0;
+}
+
 static void note_atoms(gg_cif_block *block, const gg_cif_loop *loop,
                        const size_t columns[GG_CIF_UNKNOWN_TAG])
 {
@@ -231,7 +260,13 @@ static void read_loop(gg_cif_scanner *scanner, uint32_t line, gg_cif_block *bloc
     loop.values = *scanner;
     loop.value_count = skip_values(scanner);
     note_atoms(block, &loop, columns);
+    if (block->atoms.value_count > 0 && block->atoms.values.rest == loop.values.rest)
+        block->interrupted_atoms_line = line_of_interruption(*scanner, loop.column_count);
     note_looped_items(block, &loop, columns);
+    if (columns[GG_CIF_ATOM_TYPES]) {
+        block->types = loop;
+        block->type_column = columns[GG_CIF_ATOM_TYPES] - 1;
+    }
     if (columns[GG_CIF_OPERATOR])
         note_operators(block, &loop, columns[GG_CIF_OPERATOR] - 1);
     if (columns[GG_CIF_OTHER_SYMMETRY])

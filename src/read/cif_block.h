@@ -24,10 +24,12 @@ typedef enum {
     GG_CIF_HALL,
     GG_CIF_SETTING,
     GG_CIF_FORMULA,
+    GG_CIF_MOIETY,
     GG_CIF_ITEM_COUNT,
 
     GG_CIF_OPERATOR = GG_CIF_ITEM_COUNT,
     GG_CIF_OTHER_SYMMETRY, /* magnetic or superspace operators */
+    GG_CIF_ATOM_TYPES,
     GG_CIF_UNKNOWN_TAG,
 } gg_cif_tag;
 
@@ -41,13 +43,13 @@ typedef struct {
 typedef struct {
     gg_cif_token name;
     gg_cif_token items[GG_CIF_ITEM_COUNT]; /* the atom tags too, if they stand outside a loop */
-    gg_cif_loop atoms, operators;
+    gg_cif_loop atoms, operators, types;
     size_t atom_columns[GG_CIF_ATOM_TAG_COUNT]; /* from 1; 0 if absent */
-    size_t operator_column;                     /* from 0 */
+    size_t operator_column, type_column;        /* from 0 */
     uint32_t other_symmetry_line;               /* each line is 0 if there is no such thing */
     uint32_t cell_conflict_line;                /* of a second, different value in the cell */
     uint32_t symbol_conflict_line;
-    uint32_t empty_atoms_line, second_atoms_line, second_operators_line;
+    uint32_t empty_atoms_line, interrupted_atoms_line, second_atoms_line, second_operators_line;
 } gg_cif_block;
 
 /* Reads up to the next "data_" or the end. What stands before the first one is a block too. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/limits.h"
 #include "read/choice.h"
 #include "read/formats.h"
 #include "read/pdb_atom.h"
@@ -24,6 +25,8 @@ typedef struct {
     bool in_model, model_is_chosen;
     record *atoms; /* owned; of the chosen model */
     size_t atom_count, atom_capacity;
+    record *copy_rows; /* owned; the MTRIX records */
+    size_t copy_row_count, copy_row_capacity;
 } pdb_file;
 
 /* The symbol stands in columns 56 to 66, and the count Z after it. Where the gap does not tell
@@ -69,21 +72,69 @@ static gg_status read_cell(char *line, gg_listing *listing, gg_error *err)
     return gg_cell_from_parameters(&parameters, &listing->cell, err);
 }
 
+/* Three entries and a shift, which may be left out. Returns what follows, or NULL. */
+static const char *scan_matrix_row(const char *text, double row[3], double *shift)
+{
+    for (int k = 0; k < 3; k++)
+        if (!(text = gg_scan_number(gg_skip_blanks(text), &row[k])))
+            return NULL;
+    const char *end = gg_scan_number(gg_skip_blanks(text), shift);
+    if (!end)
+        *shift = 0;
+    return end ? end : text;
+}
+
 static void apply_scale(const record scale[3], gg_listing *listing)
 {
     gg_matrix matrix;
     double shift[3];
-    for (int i = 0; i < 3; i++) {
-        if (!scale[i].text)
+    for (int i = 0; i < 3; i++)
+        if (!scale[i].text || !scan_matrix_row(scale[i].text + 6, matrix.row[i], &shift[i]))
             return;
-        const char *text = scale[i].text + 6;
-        for (int k = 0; k < 3; k++)
-            if (!(text = gg_scan_number(gg_skip_blanks(text), &matrix.row[i][k])))
-                return;
-        if (!gg_scan_number(gg_skip_blanks(text), &shift[i]))
-            shift[i] = 0;
-    }
     gg_listing_apply_frame(listing, &matrix, shift);
+}
+
+static gg_status list_atoms(const pdb_file *file, gg_listing *listing, gg_error *err)
+{
+    for (size_t i = 0; i < file->atom_count; i++) {
+        const record *atom = &file->atoms[i];
+        GG_TRY(gg_at_line(gg_pdb_list_atom(atom->text, atom->line, listing, err), atom->line, err));
+    }
+    return GG_OK;
+}
+
+/* Three MTRIX records move the atoms onto a copy of them. A closing 1 says that it is listed. */
+static gg_status add_copy(const pdb_file *file, size_t first_row, gg_listing *listing,
+                          gg_error *err)
+{
+    gg_matrix matrix;
+    double shift[3], serial;
+    bool is_listed = false, is_identity = true;
+    for (size_t i = 0; i < 3; i++) {
+        const char *text =
+            first_row + i < file->copy_row_count ? file->copy_rows[first_row + i].text + 5 : "";
+        text = *text == "123"[i] ? gg_scan_number(gg_skip_blanks(text + 1), &serial) : NULL;
+        if (!text || !(text = scan_matrix_row(text, matrix.row[i], &shift[i])))
+            return gg_bad_input(err, "MTRIX1, 2 and 3 must follow each other, each with a serial "
+                                     "number and four numbers; complete or remove them");
+        is_listed |= *gg_skip_blanks(text) == '1';
+        is_identity &= matrix.row[i][i] == 1 && shift[i] == 0;
+    }
+    if (is_listed || is_identity)
+        return GG_OK;
+    size_t first_site = listing->site_count;
+    GG_TRY(list_atoms(file, listing, err));
+    matrix = gg_matrix_transpose(&matrix);
+    for (size_t i = first_site; i < listing->site_count; i++) {
+        double *position = listing->sites[i].position;
+        gg_transform(position, &matrix, position);
+        for (int k = 0; k < 3; k++)
+            position[k] += shift[k];
+        if (!(gg_length(position) <= GG_MAX_COORDINATE))
+            return gg_bad_input(err, "MTRIX moves an atom beyond the limit of %g Å; correct it",
+                                GG_MAX_COORDINATE);
+    }
+    return GG_OK;
 }
 
 /* Lines such as "REMARK 290       2555   -X,Y+1/2,-Z". */
@@ -129,13 +180,18 @@ static gg_status read_record(char *line, size_t number, pdb_file *file, gg_listi
         file->latest.cell = (record){text, number};
     } else if (gg_starts_with(text, "SCALE") && text[5] >= '1' && text[5] <= '3') {
         file->latest.scale[text[5] - '1'] = (record){text, number};
+    } else if (gg_starts_with(text, "MTRIX") && file->choice.count == 0) {
+        if (!gg_array_reserve(file->copy_rows, file->copy_row_capacity, file->copy_row_count + 1))
+            return gg_out_of_memory(err);
+        file->copy_rows[file->copy_row_count++] = (record){text, number};
     } else if (gg_starts_with(text, "REMARK") && file->choice.count == 0) {
         return read_remark(text + 6, listing, err);
     }
     return GG_OK;
 }
 
-static gg_status read_structure(char *text, pdb_file *file, gg_listing *listing, gg_error *err)
+static gg_status read_structure(char *text, pdb_file *file, gg_listing *listing,
+                                gg_warnings *warnings, gg_error *err)
 {
     gg_lines lines = {.rest = text};
     for (char *line; (line = gg_next_line(&lines));)
@@ -147,10 +203,13 @@ static gg_status read_structure(char *text, pdb_file *file, gg_listing *listing,
 
     listing->group_line = found->cell.line;
     GG_TRY(gg_at_line(read_cell(found->cell.text, listing, err), found->cell.line, err));
-    for (size_t i = 0; i < file->atom_count; i++) {
-        const record *atom = &file->atoms[i];
-        GG_TRY(gg_at_line(gg_pdb_list_atom(atom->text, atom->line, listing, err), atom->line, err));
-    }
+    GG_TRY(list_atoms(file, listing, err));
+    size_t listed = listing->site_count;
+    for (size_t row = 0; listed > 0 && row < file->copy_row_count; row += 3)
+        GG_TRY(gg_at_line(add_copy(file, row, listing, err), file->copy_rows[row].line, err));
+    if (listing->site_count > listed)
+        gg_warn(warnings, "added %zu sites that the MTRIX records generate",
+                listing->site_count - listed);
     apply_scale(found->scale, listing);
     return GG_OK;
 }
@@ -158,9 +217,9 @@ static gg_status read_structure(char *text, pdb_file *file, gg_listing *listing,
 gg_status gg_list_pdb(char *text, const char *block, gg_listing *listing, gg_warnings *warnings,
                       gg_error *err)
 {
-    (void)warnings;
     pdb_file file = {.choice = {.wanted = block}};
-    gg_status status = read_structure(text, &file, listing, err);
+    gg_status status = read_structure(text, &file, listing, warnings, err);
+    free(file.copy_rows);
     free(file.atoms);
     return status;
 }

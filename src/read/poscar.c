@@ -161,7 +161,8 @@ static gg_status read_mode(poscar *file, gg_error *err)
     return GG_OK;
 }
 
-/* The name that some writers put after a position and its flags, or NULL. */
+/* The name that some writers put after a position and its flags, or NULL. A word such as "site1"
+ * is no name. */
 static const char *trailing_name(char *rest)
 {
     for (char *c = rest; (c = strpbrk(c, "#!"));)
@@ -171,7 +172,8 @@ static const char *trailing_name(char *rest)
     while (flags < count && flags < 3 && strchr("TtFf", words[flags][0]) && !words[flags][1])
         flags++;
     const char *name = words[flags == 3 ? 3 : 0];
-    return name && gg_is_letter(*name) ? name : NULL;
+    bool is_word = name && gg_is_letter(name[0]) && gg_is_letter(name[1]) && gg_is_letter(name[2]);
+    return name && gg_is_letter(*name) && !is_word ? name : NULL;
 }
 
 /* VASP 4 files name no species, but by custom the title does: "Si O", or "Si2 O4" with the counts.

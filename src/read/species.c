@@ -22,6 +22,9 @@ typedef struct {
     bool all_are_symbols;
     bool is_aligned; /* as the PDB format asks: " CA " is carbon, and "CA  " calcium */
     bool has_formula;
+    bool is_named[GG_ELEMENT_COUNT]; /* by a symbol, or a label that can mean nothing else */
+    uint32_t
+        suffixes[GG_ELEMENT_COUNT]; /* a bit for each small letter as in Cb, which is no element */
     const bool *in_formula;
 } evidence;
 
@@ -75,9 +78,10 @@ static bool names_a_mixture(const char *symbol)
     const char *next = gap + strspn(gap, "0123456789./,+ ");
     bool is_parted =
         (gg_is_digit(gap[0]) && gap[1] == '.') || (next > gap && strchr("/,+ ", next[-1]));
-    return gap > symbol && is_parted && !is_lower(*next) &&
-           gg_element_number(read_name(next).letters) > 0 &&
-           !(gap[0] == '/' && strlen(gap) > 3); /* a potential's hash, in capitals */
+    bool is_hash = gap[0] == '/' && strlen(gap) > 3 &&
+                   gap[1 + strspn(gap + 1, "0123456789abcdefABCDEF")] == '\0';
+    return gap > symbol && is_parted && !is_lower(*next) && !is_hash &&
+           gg_element_number(read_name(next).letters) > 0;
 }
 
 gg_status gg_species_of_symbol(const char *symbol, int16_t *number, gg_error *err)
@@ -94,6 +98,8 @@ gg_status gg_species_of_symbol(const char *symbol, int16_t *number, gg_error *er
         return gg_bad_input(err, "\"%.40s\" is not an element; use a symbol such as Zn", symbol);
     else if (name.two == NONE || name.one == NONE)
         *number = (int16_t)(name.two == NONE ? name.one : name.two);
+    else if (name.two > LAST_IN_CRYSTALS && !is_proper_case(&name))
+        *number = (int16_t)name.one; /* NH4, NO3, CN, HS */
     else if (name.letters[2] == '\0' || is_proper_case(&name))
         *number = (int16_t)name.two;
     else
@@ -125,6 +131,11 @@ static bool is_set_flush(const gg_site *site, const char *label)
     return !site->is_indented && strlen(label) < 4;
 }
 
+static uint32_t suffix_bit(const reading *name)
+{
+    return 1u << (name->letters[1] - 'a');
+}
+
 static evidence gather_evidence(const gg_listing *listing)
 {
     evidence seen = {.all_are_symbols = true, .in_formula = listing->in_formula};
@@ -133,9 +144,16 @@ static evidence gather_evidence(const gg_listing *listing)
     bool has_indented = false, has_flush_pair = false, has_flush_letter = false;
     for (size_t i = 0; i < listing->site_count; i++) {
         const gg_site *site = &listing->sites[i];
+        if (site->number > 0)
+            seen.is_named[site->number] = true;
         if (!site->label)
             continue;
         reading name = read_name(listing->labels + site->label);
+        if (name.one > 0 && name.two == NONE && !name.is_dummy) {
+            seen.is_named[name.one] = true;
+            if (is_proper_case(&name))
+                seen.suffixes[name.one] |= suffix_bit(&name);
+        }
         bool is_flush = is_set_flush(site, listing->labels + site->label);
         has_indented |= site->is_indented;
         has_flush_pair |= is_flush && name.two != NONE;
@@ -147,6 +165,24 @@ static evidence gather_evidence(const gg_listing *listing)
     return seen;
 }
 
+/* For a name like Ca1. That is calcium unless the formula or the other labels say otherwise. */
+static int choose_in_proper_case(const reading *name, const evidence *seen, bool *is_guess)
+{
+    bool has_one = seen->in_formula[name->one],
+         is_light = name->one == HYDROGEN || name->one == OXYGEN;
+    uint32_t suffixes = seen->suffixes[name->one], own = suffix_bit(name);
+    bool is_in_series = suffixes & (own << 1 | own >> 1); /* Ca and Cb, or Hd and He */
+    if (seen->in_formula[name->two])
+        return name->two;
+    /* Ho1 and Os1 often name H and O. Na1 is sodium even if a stale formula lacks it. */
+    if (has_one && (is_light || is_in_series)) {
+        *is_guess = true;
+        return name->one;
+    }
+    *is_guess |= is_light && suffixes != 0;
+    return is_in_series && !is_plainly_two_letters(name->two) ? NONE : name->two;
+}
+
 /* For a name that reads both ways. NONE if nothing settles it. */
 static int choose(const gg_site *site, const char *label, const reading *name, const evidence *seen,
                   bool *is_guess)
@@ -154,11 +190,8 @@ static int choose(const gg_site *site, const char *label, const reading *name, c
     bool has_one = seen->in_formula[name->one], has_two = seen->in_formula[name->two];
     if (name->two > LAST_IN_CRYSTALS && !has_two)
         return name->one;
-    if (is_proper_case(name)) {
-        /* Ho1 and Os1 often name H and O. Na1 is sodium even if a stale formula lacks it. */
-        *is_guess = has_one && !has_two && (name->one == HYDROGEN || name->one == OXYGEN);
-        return *is_guess ? name->one : name->two;
-    }
+    if (is_proper_case(name))
+        return choose_in_proper_case(name, seen, is_guess);
     if (has_two && !has_one)
         return name->two;
     if (seen->is_aligned && (site->is_indented || is_set_flush(site, label)))
@@ -171,7 +204,16 @@ static int choose(const gg_site *site, const char *label, const reading *name, c
         return name->two;
     if (has_one && !has_two)
         return name->one;
-    return seen->has_proper_case && !has_two && !is_lower(name->letters[1]) ? name->one : NONE;
+    bool has_capital_suffix = seen->has_proper_case && !is_lower(name->letters[1]);
+    return has_capital_suffix && !has_two && seen->is_named[name->one] ? name->one : NONE;
+}
+
+/* Force fields put a word before the element, as in Mof_Zn, which is not molybdenum. */
+static bool has_prefix(const char *label, const reading *name)
+{
+    const char *underscore = strchr(label, '_');
+    return is_lower(name->letters[1]) && is_lower(name->letters[2]) && underscore &&
+           gg_element_number(read_name(underscore).letters) > 0;
 }
 
 static gg_status resolve(gg_site *site, const char *label, const evidence *seen, bool *is_guess,
@@ -182,7 +224,8 @@ static gg_status resolve(gg_site *site, const char *label, const evidence *seen,
         site->number = GG_SPECIES_DUMMY;
         return GG_OK;
     }
-    if (name.one == NONE && name.two == NONE)
+    *is_guess = names_a_mixture(label);
+    if ((name.one == NONE && name.two == NONE) || has_prefix(label, &name))
         return gg_bad_input(err, "the label names no element; give the atom a type symbol or "
                                  "element, or a label such as Si1");
     int chosen = name.two == NONE   ? name.one

@@ -160,17 +160,21 @@ static gg_status read_atom(char *line, size_t line_number, const columns *layout
 static gg_status read_frame(frame *chosen, gg_listing *listing, gg_warnings *warnings,
                             gg_error *err)
 {
-    enum { LATTICE, PROPERTIES, PBC };
-    char *values[3] = {NULL};
+    enum { LATTICE, PROPERTIES, PBC, OCCUPANCY };
+    char *values[4] = {NULL};
     columns layout;
-    find_values(chosen->comment, (const char *const[]){"Lattice", "Properties", "pbc", NULL},
-                values);
+    find_values(chosen->comment,
+                (const char *const[]){"Lattice", "Properties", "pbc", "occupancy", NULL}, values);
     GG_TRY(
         gg_at_line(read_lattice(values[LATTICE], &listing->cell, err), chosen->comment_line, err));
     GG_TRY(
         gg_at_line(read_properties(values[PROPERTIES], &layout, err), chosen->comment_line, err));
     if (values[PBC] && strpbrk(values[PBC], "Ff0"))
         gg_warn(warnings, "pbc says that an axis is not periodic; all three are taken to be");
+    if (values[OCCUPANCY] && !layout.occupancy && strstr(values[OCCUPANCY], "0."))
+        gg_warn(warnings,
+                "ignored the partial occupancies on the comment line, as ASE writes them; "
+                "give the CIF, or an occupancy column");
     for (size_t i = 0; i < chosen->count; i++) {
         char *line = gg_next_filled_line(&chosen->atoms);
         GG_TRY(gg_at_line(read_atom(line, chosen->atoms.number, &layout, listing, err),

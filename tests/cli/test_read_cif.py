@@ -179,3 +179,32 @@ SHORT_ROWS = "\n".join(f"O{n} O 0.{n} 0 0" for n in range(1, 7))
 )
 def test_what_touches_the_structure_is_refused(text, words):
     assert words in refused("a.cif", text)
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "_symmetry_space_group_name_HM 'P -1'",
+        "_space_group_number 2",
+        "loop_\n_symmetry_equiv_pos\nx,y,z\n-x,-y,-z",
+    ],
+)
+def test_symmetry_under_unofficial_tags(head):
+    assert Read("a.cif", cif(head=head)).has_positions(PAIR)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"data_global\n{INVERSION}\n{cif()}",
+        cif(head=f"_note\n; left open ;\n{group('P -1')}\n_other\n;"),
+        cif(head="_space_group_name_Schoenflies Ci.1"),
+    ],
+)
+def test_symmetry_that_was_not_applied_gets_a_warning(text):
+    assert Read("a.cif", text).warns_once("applied no symmetry")
+
+
+@pytest.mark.parametrize("rest", ["_O1 O 0.5 0.5 0.5", "_note stray\nO1 O 0.5 0.5 0.5"])
+def test_a_tag_among_the_atoms(rest):
+    assert "line 16: a word that starts with _" in refused("a.cif", cif() + rest)

@@ -228,3 +228,32 @@ def test_pdb_names_by_their_columns():
 def test_cssr_option_is_the_origin(option, atoms):
     text = f"9 9 9\n90 90 90 SPGR =227 F d -3 m OPT = {option}\n1 0\n\n1 Si 0 0 0\n"
     assert Read("a.cssr", text).formula == f"Si{atoms}"
+
+
+def pdb_copy(serial, rows, is_listed=""):
+    return "".join(
+        "MTRIX{} {:3}{:10.6f}{:10.6f}{:10.6f}     {:10.5f}    {}\n".format(
+            n, serial, *row, is_listed
+        )
+        for n, row in enumerate(rows, 1)
+    )
+
+
+def test_pdb_copies_that_are_not_listed_are_generated():
+    turn = [(0, -1, 0, 4), (1, 0, 0, 0), (0, 0, 1, 5)]
+    head, atom = pdb_cell() + pdb_copy(1, np.eye(3, 4)), pdb_atom("Zn", (1.8, 2, 3), "Zn")
+    read = Read("a.pdb", head + pdb_copy(2, turn) + atom)
+    assert read.has_positions(np.array([[1.8, 2, 3], [2, 1.8, 8]]) / [8, 9, 10])
+    assert read.warns_once("MTRIX") and len(read.warnings) == 1
+    assert Read("a.pdb", head + pdb_copy(2, turn, 1) + atom).formula == "Zn"
+    assert "line 5: MTRIX1, 2 and 3" in refused("a.pdb", head + pdb_copy(2, turn[:2]) + atom)
+
+
+def test_words_after_positions_are_not_species():
+    assert "no species" in refused("a.vasp", f"t\n1\n{VECTORS}1\nDirect\n0 0 0 site1\n")
+
+
+@pytest.mark.parametrize("share, is_partial", [(0.5, True), (1.0, False)])
+def test_occupancies_on_the_comment_line_get_a_warning(share, is_partial):
+    comment = rf'Lattice="8 0 0 0 9 0 0 0 10" occupancy="_JSON {{\"0\": {{\"Si\": {share}}}}}"'
+    assert Read("a.xyz", f"1\n{comment}\nSi 0 0 0\n").warns_once("occupancies") == is_partial

@@ -43,7 +43,12 @@ def test_type_symbols_win_over_labels():
         ("CA1 O1", "C2 O", "C O", True),
         ("Ho1 O1", "H2O", "H O", True),
         ("SI1 CL2 cu3 O1", "?", "Si Cl Cu O", True),
-        ("Zn1 CA1", "?", "Zn C", True),
+        ("Zn1 C1 CA1", "?", "Zn C C", True),
+        ("Ca Cb Cc Cd", "C4", "C C C C", True),
+        ("Ca1 Cb1", "C Ca", "Ca C", False),
+        ("Cg1 Cd1 Cu1", "?", "C Cd Cu", False),
+        ("Hw1 Ho1", "?", "H Ho", True),
+        ("Si/Al1 O1", "?", "Si O", True),
         ("CA TI O", "?", "Ca Ti O", True),
     ],
 )
@@ -59,6 +64,9 @@ def test_elements_from_labels(labels, formula, elements, is_judged):
         ("O1 CO1", "?", "line 15 (CO1): the label could be the element C or Co"),
         ("Zn1 CA1", "C4 Ca Zn", "C or Ca"),
         ("Zn1 Car", "?", "C or Ca"),
+        ("Si1 O1 NA1", "?", "N or Na"),
+        ("Zn1 Ca Cb Cc", "?", "C or Ca"),
+        ("Mof_Zn", "?", "names no element"),
         ("T1", "?", "(T1): the label names no element"),
         ("W1", "Si O2", "tungsten or water"),
     ],
@@ -70,6 +78,19 @@ def test_labels_that_settle_nothing(labels, formula, words):
 @pytest.mark.parametrize("symbol", ["Si/Al", "Si0.75Al0.25", "'Si + Al'"])
 def test_a_mixture_in_one_type_symbol(symbol):
     assert "several elements" in refused("a.cif", cif(f"T1 {symbol} 0 0 0"))
+
+
+@pytest.mark.parametrize(
+    "head", ["_chemical_formula_moiety 'Na +, O'", "loop_\n_atom_type_symbol\nNA1+\nO2-"]
+)
+def test_other_lists_of_elements_stand_in_for_the_formula(head):
+    text = cif("NA1 0 0 0\nO1 0.5 0 0", "label fract_x fract_y fract_z", head)
+    assert Read("a.cif", text).elements == ["Na", "O"]
+
+
+def test_groups_of_atoms_are_not_superheavy_elements():
+    rows = "A1 NH4 0 0 0\nA2 NO3 0.5 0 0\nA3 HS 0 0.5 0"
+    assert Read("a.cif", cif(rows)).elements == ["N", "N", "H"]
 
 
 def test_element_without_a_radius():
@@ -235,3 +256,26 @@ def test_number_alone_assumes_the_standard_setting():
 def test_names_that_cannot_be_trusted(head, words):
     assert words in refused("a.cif", cif(head=head))
     assert Read("a.cif", cif(head=head), "--space-group", "P1").formula == "Zn"
+
+
+@pytest.mark.parametrize(
+    "symbol, generators",
+    [
+        ("C 1 21 1", ["x+1/2,y+1/2,z", "-x,y+1/2,-z"]),
+        ("B 1 2 1", ["x+1/2,y,z+1/2", "-x,y,-z"]),
+        ("B121/c1", ["x+1/2,y,z+1/2", "-x,y+1/2,-z+1/2", "-x,-y,-z"]),
+        ("A n 1 1", ["x,y+1/2,z+1/2", "-x,y+1/2,z+1/2"]),
+        ("C 1 1 21/m", ["x+1/2,y+1/2,z", "-x,-y,z+1/2", "-x,-y,-z"]),
+        ("C 4/m m m", ["x+1/2,y+1/2,z", "-y,x,z", "-x,y,z", "-x,-y,-z"]),
+        ("C -4 2 m", ["x+1/2,y+1/2,z", "y,-x,-z", "x,-y,-z"]),
+        ("A b a m", ["x,y+1/2,z+1/2", "-x+1/2,y+1/2,z", "x,y,-z", "-x,-y,-z"]),
+        ("P 21/c (14)", ["-x,y+1/2,-z+1/2", "-x,-y,-z"]),
+    ],
+)
+def test_rare_symbols_give_the_orbit_of_their_generators(symbol, generators):
+    orbit = [[0.11, 0.23, 0.37]]
+    for generator in generators * 3:
+        text = framework([], atoms=[{"element": "C", "frac": point} for point in orbit])
+        orbit = Read("a.json", text | {"symmetry": [generator]}).frac.tolist()
+    read = Read("a.cif", cif("C1 C 0.11 0.23 0.37", head=group(symbol), cell=CUBE))
+    assert read.has_positions(orbit) and not read.warnings
