@@ -84,6 +84,10 @@ static gg_status choose_target(gg_pending *file, gg_error *err)
     if (*gg_path_name(path) == '\0' || (exists && !S_ISREG(info.st_mode)))
         return gg_bad_input(err, "%s: this is a folder or a device; give the output a file's name",
                             path);
+    if (exists &&
+        (gg_path_same_file(path, "/dev/stdout") || gg_path_same_file(path, "/dev/stderr")))
+        return gg_bad_input(
+            err, "%s: gridgen's messages go there; give the output a file of its own", path);
     file->target = exists ? realpath(path, NULL) : strdup(path);
     return file->target ? gg_pending_make_folders(file, err) : gg_pending_failure(file, errno, err);
 }

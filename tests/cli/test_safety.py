@@ -100,6 +100,13 @@ def test_output_that_cannot_be_a_field(output):
     assert [path.name for path in Path().iterdir()] == ["pipe"] and Path("pipe").is_fifo()
 
 
+def test_a_log_is_not_replaced_through_standard_output():
+    Path("log").write_text("earlier")
+    with open("log", "a") as log:
+        done = subprocess.run(command("info", MFI, "-o", "/dev/stdout"), stdout=log)
+    assert done.returncode == 2 and Path("log").read_text() == "earlier"
+
+
 def test_output_follows_a_link_and_the_umask():
     Path("elsewhere.h5").touch()
     Path("MFI.h5").symlink_to("elsewhere.h5")
