@@ -1,6 +1,8 @@
 #include "write/pending.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,20 +49,22 @@ gg_status gg_pending_make_folders(gg_pending *file, gg_error *err)
 }
 
 /* Some network filesystems report no size at all; a write there fails in its own time. */
-static gg_status check_space(const gg_pending *file, uint64_t bytes, gg_error *err)
+gg_status gg_pending_check_space(const char *path, uint64_t bytes, gg_error *err)
 {
-    char *folder = gg_path_beside(file->target, ".");
-    if (!folder)
-        return gg_out_of_memory(err);
+    char nearest[PATH_MAX]; /* the longest part of the path that exists */
+    snprintf(nearest, sizeof nearest, "%s%s", path[0] == '/' ? "/." : "./", path);
     struct statvfs disk;
-    bool is_known = statvfs(folder, &disk) == 0 && disk.f_blocks > 0;
-    free(folder);
+    bool is_known;
+    for (char *slash;
+         !(is_known = statvfs(nearest, &disk) == 0) && (slash = strrchr(nearest, '/'));)
+        *slash = '\0';
+    is_known = is_known && disk.f_blocks > 0;
     double available = is_known ? (double)disk.f_bavail * (double)disk.f_frsize : 0;
     if (is_known && (double)bytes > available)
         return gg_failed(err,
                          "%s: it needs %.3g GB, over the limit of the %.3g GB of free disk space; "
                          "free some, or write less or elsewhere",
-                         file->path, (double)bytes / 1e9, available / 1e9);
+                         path, (double)bytes / 1e9, available / 1e9);
     return GG_OK;
 }
 
@@ -97,7 +101,7 @@ gg_status gg_pending_create(gg_pending *file, const char *path, uint64_t bytes,
 {
     *file = (gg_pending){.path = path};
     GG_TRY(choose_target(file, err));
-    GG_TRY(check_space(file, bytes, err));
+    GG_TRY(gg_pending_check_space(file->path, bytes, err));
     file->temporary = temporary_name(file->target);
     if (!file->temporary)
         return gg_out_of_memory(err);
@@ -145,18 +149,51 @@ static void forget(gg_pending *file)
     file->temporary = NULL;
 }
 
+/* Where the filesystem can, an earlier file takes the temporary name, so that it can be put back.
+ */
+static bool put_in_place_for_now(gg_pending *file)
+{
+    file->holds_earlier =
+        renameat2(AT_FDCWD, file->temporary, AT_FDCWD, file->target, RENAME_EXCHANGE) == 0;
+    return file->holds_earlier || rename(file->temporary, file->target) == 0;
+}
+
+/* If even that fails, no file is better than one that belongs to nothing. */
+static void take_back(const gg_pending *file)
+{
+    if (!file->holds_earlier || rename(file->temporary, file->target) != 0)
+        unlink(file->target);
+}
+
+/* With the lock held. The first file goes last, by a rename that settles the matter. */
+static gg_status put_in_place(gg_pending *files, size_t count, gg_error *err)
+{
+    for (size_t n = count; n-- > 0;) {
+        gg_pending *file = &files[n];
+        if (!file->temporary ||
+            (n > 0 ? put_in_place_for_now(file) : rename(file->temporary, file->target) == 0))
+            continue;
+        gg_status status = gg_pending_failure(file, errno, err);
+        while (++n < count)
+            if (files[n].temporary)
+                take_back(&files[n]);
+        return status;
+    }
+    return GG_OK;
+}
+
 gg_status gg_pending_commit(gg_pending *files, size_t count, gg_error *err)
 {
     for (size_t n = 0; n < count; n++)
         if (!close_stream(&files[n]))
             return gg_pending_failure(&files[n], errno, err);
 
-    gg_status status = GG_OK;
     pthread_mutex_lock(&lock);
+    gg_status status = put_in_place(files, count, err);
     for (gg_pending *file = files; status == GG_OK && file < files + count; file++) {
-        if (file->temporary && rename(file->temporary, file->target) != 0)
-            status = gg_pending_failure(file, errno, err);
-        else if (file->temporary)
+        if (file->holds_earlier)
+            unlink(file->temporary);
+        if (file->temporary)
             forget(file);
     }
     pthread_mutex_unlock(&lock);

@@ -16,12 +16,16 @@ typedef struct gg_pending {
     const char *path; /* borrowed; as the user knows it */
     char *target;     /* `path`, or the file that it is a link to */
     char *temporary;
-    FILE *stream; /* if opened by gg_pending_open */
+    FILE *stream;       /* if opened by gg_pending_open */
+    bool holds_earlier; /* during a commit, `temporary` names the file that was replaced */
     struct gg_pending *next;
 } gg_pending;
 
 /* Makes a new file called `temporary`; false, with errno, if it cannot or the name is taken. */
 typedef bool gg_file_creator(const char *temporary, void *context);
+
+/* Fails unless the disk that would hold `path` has `bytes` free. Its folder need not exist. */
+gg_status gg_pending_check_space(const char *path, uint64_t bytes, gg_error *err);
 
 /* Makes missing folders, checks that the disk has `bytes` free, and has `create` make the temporary
  * file. The caller ends with gg_pending_discard, whatever happens. Messages name the file. */
@@ -34,7 +38,7 @@ gg_status gg_pending_open(gg_pending *file, const char *path, uint64_t bytes, gg
 /* Fails if a write to the stream has, so that long work can stop before the commit. */
 gg_status gg_pending_check(const gg_pending *file, gg_error *err);
 
-/* Puts the files in place together: a signal finds all of them renamed, or none.
+/* Puts the files in place together: a signal or a failure leaves all of them renamed, or none.
  * Those that were never created are passed over. */
 gg_status gg_pending_commit(gg_pending *files, size_t count, gg_error *err);
 
