@@ -32,6 +32,7 @@ static gg_status compute(run_state *run, const char *argument, gg_error *err)
         const char *name = gg_path_name(argument);
         snprintf(settings->output, sizeof settings->output, "%.*s.h5", stem_length(name), name);
     }
+    GG_TRY(gg_job_check_field(job, settings, settings->output, err));
     run->reason = gg_hardware_choose(settings, gg_hardware_is_large(job, settings));
     GG_TRY(gg_hardware_open(settings, true, &run->hardware, err));
 

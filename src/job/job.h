@@ -44,6 +44,10 @@ gg_status gg_job_analyse_pores(gg_job *job, const gg_settings *settings,
                                const gg_pore_backend *backend, const gg_progress *progress,
                                gg_error *err);
 
+/* Refuses an output that is an input or cannot fit its disk, so that no long work comes first. */
+gg_status gg_job_check_field(const gg_job *job, const gg_settings *settings, const char *output,
+                             gg_error *err);
+
 /* Computes the field on the planned grid and writes it to `output`, with its sidecar and any
  * pores. `settings->backend` must say which backend this is. `progress` may be NULL. */
 gg_status gg_job_write_field(gg_job *job, const gg_settings *settings, gg_backend *backend,

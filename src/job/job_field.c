@@ -89,23 +89,37 @@ static gg_status check_outputs(gg_job *job, const gg_settings *settings,
     return gg_job_check_output(job, settings, contents->sidecar_path, err);
 }
 
+static gg_field_contents contents_of(const gg_job *job, const gg_settings *settings,
+                                     const char *output)
+{
+    return (gg_field_contents){
+        .path = output,
+        .framework = &job->framework,
+        .grid = &job->grid,
+        .pores = job->pores.probe_count > 0 ? &job->pores : NULL,
+        .has_nearest = settings->nearest,
+        .compression = {gg_settings_compress(settings), settings->precision,
+                        gg_hardware_threads(settings)},
+    };
+}
+
+gg_status gg_job_check_field(const gg_job *job, const gg_settings *settings, const char *output,
+                             gg_error *err)
+{
+    GG_TRY(gg_job_check_output(job, settings, output, err));
+    gg_field_contents contents = contents_of(job, settings, output);
+    return gg_pending_check_space(output, gg_field_file_least_bytes(&contents), err);
+}
+
 gg_status gg_job_write_field(gg_job *job, const gg_settings *settings, gg_backend *backend,
                              const char *output, const gg_progress *progress, gg_error *err)
 {
     double start = gg_now();
     char *sidecar = gg_path_with_extension(output, GG_SIDECAR_EXTENSION);
     char *description = gg_settings_describe(settings);
-    gg_field_contents contents = {
-        .path = output,
-        .sidecar_path = sidecar,
-        .framework = &job->framework,
-        .grid = &job->grid,
-        .settings = description,
-        .pores = job->pores.probe_count > 0 ? &job->pores : NULL,
-        .has_nearest = settings->nearest,
-        .compression = {gg_settings_compress(settings), settings->precision,
-                        gg_hardware_threads(settings)},
-    };
+    gg_field_contents contents = contents_of(job, settings, output);
+    contents.sidecar_path = sidecar;
+    contents.settings = description;
     gg_field_file file = {0};
 
     gg_status status = sidecar && description ? check_outputs(job, settings, &contents, err)

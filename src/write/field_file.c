@@ -117,7 +117,7 @@ static uint64_t best_ratio(const gg_compression *compression)
     return !compression->is_on ? 1 : compression->precision > 0 ? 100 : 10;
 }
 
-static uint64_t bytes_needed(const gg_field_contents *contents)
+uint64_t gg_field_file_least_bytes(const gg_field_contents *contents)
 {
     const uint64_t atom_bytes = 5 * sizeof(double) + sizeof(int32_t);
     uint64_t point_bytes = sizeof(float) + (contents->has_nearest ? sizeof(int32_t) : 0);
@@ -143,10 +143,11 @@ static gg_status begin(gg_field_file *file, const gg_field_contents *contents, g
             return gg_out_of_memory(err);
     }
     gg_h5 *h5 = &file->h5;
-    GG_TRY(gg_h5_create(h5, &file->pending[DATA], contents->path, bytes_needed(contents), err));
+    GG_TRY(gg_h5_create(h5, &file->pending[DATA], contents->path,
+                        gg_field_file_least_bytes(contents), err));
     file->is_open = true;
     if (!file->chunks)
-        gg_h5_preallocate(h5, bytes_needed(contents));
+        gg_h5_preallocate(h5, gg_field_file_least_bytes(contents));
 
     const int32_t *n = contents->grid->shape;
     double *scratch =

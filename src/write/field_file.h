@@ -33,6 +33,9 @@ typedef struct {
     gg_pending pending[2]; /* the HDF5 file and the sidecar */
 } gg_field_file;
 
+/* With less disk space than this, the file is refused. */
+uint64_t gg_field_file_least_bytes(const gg_field_contents *contents);
+
 /* Writes everything but the field's values. The caller closes `file`, after a failure too. */
 gg_status gg_field_file_begin(gg_field_file *file, const gg_field_contents *contents,
                               gg_error *err);
