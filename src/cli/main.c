@@ -38,7 +38,7 @@ int main(int argc, char **argv)
     if (argc > 0)
         argv[0] = (char *)gg_path_name(argv[0]);
     gg_status status = dispatch(argc - first, argv + first, &err);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == GG_OK)
+    if ((fflush(stdout) != 0 || ferror(stdout)) && (status == GG_OK || status == GG_PARTLY_FAILED))
         status = gg_failed(&err, "cannot write to standard output: %s", strerror(errno));
     if (status != GG_OK)
         fprintf(stderr, "gridgen: error: %s\n", err.message);

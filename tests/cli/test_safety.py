@@ -116,7 +116,10 @@ def test_output_follows_a_link_and_the_umask():
     assert Path("elsewhere.h5").stat().st_mode & 0o777 == 0o640
 
 
-def test_result_that_cannot_be_printed():
+@pytest.mark.parametrize(
+    "words", [["info", MFI], ["batch", MFI, "missing.cif", "-o", "out", "--no-grids"]]
+)
+def test_result_that_cannot_be_printed(words):
     with open("/dev/full", "w") as full:
-        done = subprocess.run(command("info", MFI), stdout=full, stderr=subprocess.PIPE, text=True)
+        done = subprocess.run(command(*words), stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.returncode == 1 and "standard output" in done.stderr
