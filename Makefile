@@ -9,7 +9,7 @@ CFLAGS ?= -O2 -g
 .PHONY: all programs help setup demo test unit-test race-test slurm-test lint format bench clean FORCE
 
 help:
-	@echo 'Targets:   all (default), setup, demo, test, race-test, slurm-test, fuzz, bench, lint, format, clean'
+	@echo 'Targets:   all (default), setup, demo, test, coverage, race-test, slurm-test, fuzz, bench, lint, format, clean'
 	@echo 'Variables: CC CFLAGS CPPFLAGS LDFLAGS, NVCC (empty: CPU only), CUDA_ARCH, BUILD, PYTHON'
 	@echo 'Installing: install, uninstall, dist, deb; with PREFIX, DESTDIR, NETWORK_LINK=1'
 

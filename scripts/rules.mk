@@ -12,6 +12,8 @@ LIBRARY_OBJECTS := $(call object,$(filter-out $(CLI_SOURCES),$(ALL_SOURCES)))
 UNIT_SOURCES := $(wildcard tests/unit/test_*.c)
 UNIT_SUPPORT := $(filter-out $(UNIT_SOURCES),$(wildcard tests/unit/*.c))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(UNIT_SOURCES))
+FAULTY_PROGRAM := $(BUILD)/tests/faults/gridgen
+FAULT_OBJECTS := $(call object,$(wildcard tests/faults/*.c))
 BENCHMARKS := $(patsubst %.c,$(BUILD)/%,$(wildcard bench/*.c))
 
 # Without nvcc, kernels/absent.c answers every CUDA call with "not compiled in".
@@ -29,7 +31,7 @@ LINK = $(CC) $(GG_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY)
 LINKED := $(LIBRARY) $(DEVICE_OBJECTS) $(BUILD)/link.flags
 
 all: $(PROGRAM)
-programs: $(PROGRAM) $(UNIT_TESTS) $(BENCHMARKS)
+programs: $(PROGRAM) $(FAULTY_PROGRAM) $(UNIT_TESTS) $(BENCHMARKS)
 
 $(PROGRAM): $(call object,$(CLI_SOURCES)) $(LINKED)
 	$(LINK)
@@ -37,6 +39,14 @@ $(PROGRAM): $(call object,$(CLI_SOURCES)) $(LINKED)
 
 $(UNIT_TESTS): %: %.o $(call object,$(UNIT_SUPPORT)) $(LINKED)
 	$(LINK) -lcmocka
+
+# Our objects are first linked alone, so that --wrap leaves the calls of static libraries as they are.
+$(FAULTY_PROGRAM).o: $(call object,$(CLI_SOURCES)) $(LIBRARY_OBJECTS) $(FAULT_OBJECTS)
+	$(LD) -r -o $@ $(filter-out $(FAULT_OBJECTS),$^) \
+	    $$(nm $(FAULT_OBJECTS) | sed -n 's/.* T __wrap_/--wrap=/p')
+
+$(FAULTY_PROGRAM): %: %.o $(FAULT_OBJECTS) $(LINKED)
+	$(LINK)
 
 $(BENCHMARKS): %: %.o $(LINKED)
 	$(LINK)
@@ -81,8 +91,16 @@ demo: $(PROGRAM)
 unit-test: $(UNIT_TESTS)
 	@failed=0; for test in $^; do echo "== $$test"; $$test || failed=1; done; exit $$failed
 
-test: $(PROGRAM) unit-test
+test: $(PROGRAM) $(FAULTY_PROGRAM) unit-test
 	GRIDGEN=$(PROGRAM) $(PYTHON) -B -m pytest $(PYTEST_FLAGS)
+
+# The lines that the tests run, in a build of its own.
+.PHONY: coverage
+coverage:
+	mkdir -p $(BUILD)/coverage && find $(BUILD)/coverage -name '*.gcda' -delete
+	$(MAKE) test BUILD=$(BUILD)/coverage NVCC= CFLAGS='-O1 -g --coverage'
+	gcovr $(BUILD)/coverage --filter src/ --filter kernels/ --print-summary \
+	    --html-details $(BUILD)/coverage/index.html
 
 GPU_TESTS := $(addprefix $(BUILD)/tests/unit/test_,field field_faults pores_gpu)
 .PHONY: sanitize-gpu

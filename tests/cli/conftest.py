@@ -1,6 +1,8 @@
 import pytest
 from program import report
 
+pytest.register_assert_rewrite("faults")
+
 
 @pytest.fixture(autouse=True)
 def scratch_folder(tmp_path, monkeypatch):

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -10,6 +11,12 @@ GRIDGEN = Path(os.environ.get("GRIDGEN", ROOT / "build/gridgen")).resolve()
 DATA = ROOT / "data"
 
 CUBE = {"cell": {"a": 6, "b": 6, "c": 6}, "atoms": [{"element": "C", "frac": [0, 0, 0]}]}
+
+
+@cache
+def is_sanitized():
+    """Such a build starts slowly, and reserves terabytes of address space."""
+    return b"__asan_init" in GRIDGEN.read_bytes()
 
 
 def command(*words):

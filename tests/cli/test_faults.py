@@ -1,0 +1,108 @@
+"""Each allocation and each write fails in turn. `pytest -rP` shows the counts."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from batches import batch, cube
+from faults import FAULTS, files, sweep
+from program import report, save
+from structures import cif, group, write
+
+each_fault = pytest.mark.parametrize("fault", FAULTS)
+
+# The first probe has a channel in a cube of 6 Å, and the second a pocket.
+RUNS = {
+    "plain": [],
+    "pores": ["--probe", "2,2.6", "--blocking", "--nearest"],
+    "compressed": ["--precision", 0.001, "--nearest", "--kernel", "direct"],
+}
+
+
+def check_nothing_changed(tried, _):
+    assert files(tried.folder) == files("start")
+    assert tried.output == ""
+
+
+@each_fault
+@pytest.mark.parametrize("kind", RUNS)
+def test_run_over_an_earlier_one(kind, fault, backend):
+    cube("start/cube.json")
+    write("start/radii.txt", "C 1.7\n")
+    save("start/job.json", {"framework": "cube.json", "radii": "radii.txt", "grid": {"shape": 6}})
+    report("run", "job.json", "--shape", 2, cwd="start")
+    words = ["run", "job.json", *RUNS[kind], "--threads", 2, *backend]
+    called = sweep(words, fault, check_nothing_changed)
+    assert called >= ({"calloc", "cJSON"} if fault == "allocation" else {"pwrite", "write"})
+
+
+@each_fault
+def test_first_run_into_a_new_folder(fault, backend):
+    Path("start").mkdir()
+    write("start/salt.cif", cif(head=group("P -1")))
+    words = ["run", "salt.cif", "--shape", 4, "-o", "new/salt.h5", "--threads", 1, *backend]
+    sweep(words, fault, check_nothing_changed)
+
+
+def test_name_that_is_not_utf8(backend):
+    """Its stray byte must stay out of the file, and rules out a sidecar."""
+    name = cube("start/caf\udce9.json").name
+    sweep(["run", name, "--shape", 2, *backend], "allocation", check_nothing_changed)
+
+
+def test_pores_with_their_distribution(backend):
+    cube("start/cube.json")
+    words = ["pores", "cube.json", "--distribution", *backend]
+    sweep(words, "allocation", check_nothing_changed, lambda tried: tried.output)
+
+
+def test_pores_as_json(backend):
+    cube("start/cube.json")
+    words = [
+        "pores",
+        "cube.json",
+        "--probe",
+        2.6,
+        "--blocking",
+        "--distribution",
+        "--json",
+        *backend,
+    ]
+
+    def descriptors(tried):
+        return json.loads(tried.output) | {"seconds": None}
+
+    sweep(words, "allocation", check_nothing_changed, descriptors)
+
+
+@each_fault
+@pytest.mark.parametrize("resumes", [False, True], ids=["first", "resumed"])
+def test_batch(resumes, fault, backend):
+    """The first has two workers and only grids. The resumed one finds one framework finished."""
+    words = ["in", "-o", "out", "--shape", 4, *backend]
+    words += ["--threads", 1, "--probe", 2.6, "--blocking"] if resumes else ["--threads", 2]
+    cube("start/in/a.json")
+    if resumes:
+        assert batch(*words, cwd="start") == (1, 0, 0)
+    write("start/in/b.xyz", '1\nLattice="6 0 0 0 6 0 0 0 6.1"\nC 0 0 0\n')
+    write("start/in/bad.json", "{")
+    before = files("start")
+
+    def check_rerun_finishes(tried, unbroken):
+        left, whole = files(tried.folder), files(unbroken.folder)
+        assert before.keys() <= left.keys() <= whole.keys()
+        table = left.pop("out/summary.csv", None)
+        assert left == {name: whole[name] for name in left}
+        # A framework that ran out of memory is an error row of a whole table.
+        if table not in (before.get("out/summary.csv"), whole["out/summary.csv"]):
+            assert "lack of memory" in tried.messages[-1]
+            assert table.count(b"\n") == whole["out/summary.csv"].count(b"\n")
+
+        claim = re.search(r"stopped with (\d+) of", tried.messages[-1])
+        done, skipped, failed = batch(*words, cwd=tried.folder, status=3)
+        assert (done + skipped, failed) == (2, 1)
+        assert skipped >= max(resumes, int(claim[1]) if claim else 0)
+        assert files(tried.folder) == whole
+
+    sweep(["batch", *words], fault, check_rerun_finishes)
