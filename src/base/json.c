@@ -91,8 +91,49 @@ static const char *likely_cause(const char *stop, const place *at)
     return "a value is missing here";
 }
 
+/* The character after the string that starts at `quote`, or the end of the text. */
+static const char *skip_string(const char *quote)
+{
+    const char *c = quote + 1;
+    while (*c && *c != '"')
+        c += c[0] == '\\' && c[1] ? 2 : 1;
+    return *c ? c + 1 : c;
+}
+
+/* cJSON takes seconds, and over a GiB, to hold so many atoms. So they are counted in the text. */
+static bool lists_too_many_atoms(const char *text)
+{
+    const char key[] = "\"atoms\"";
+    size_t count = 0;
+    int depth = 0, list_depth = -1; /* the depth within the list of atoms, while there */
+    bool follows_key = false;
+    for (const char *c = text; *c && count <= GG_MAX_ATOMS;) {
+        if (*c == '"') {
+            follows_key = list_depth < 0 && strncasecmp(c, key, strlen(key)) == 0;
+            c = skip_string(c);
+            continue;
+        }
+        if (*c == '[' || *c == '{') {
+            count += *c == '{' && depth == list_depth;
+            depth++;
+            if (*c == '[' && follows_key)
+                list_depth = depth;
+            follows_key = false;
+        } else if ((*c == ']' || *c == '}') && depth-- == list_depth) {
+            list_depth = -1;
+            count = 0;
+        }
+        c++;
+    }
+    return count > GG_MAX_ATOMS;
+}
+
 gg_status gg_json_parse(const char *text, cJSON **document, gg_error *err)
 {
+    *document = NULL;
+    if (strlen(text) > GG_MAX_ATOMS && lists_too_many_atoms(text))
+        return gg_bad_input(err, "there are more atoms than the limit of %d; use a smaller cell",
+                            GG_MAX_ATOMS);
     const char *stop = text;
     errno = 0;
     *document = cJSON_ParseWithLengthOpts(text, strlen(text) + 1, &stop, true);
