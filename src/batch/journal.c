@@ -33,9 +33,11 @@ gg_status gg_journal_append(gg_journal *journal, const gg_record *record, gg_err
         return gg_out_of_memory(err);
     /* After a failed write nothing more is added, for it would run on in a torn line. */
     FILE *stream = journal->stream;
-    errno = 0;
     flockfile(stream);
+    errno = journal->cause;
     bool is_written = !ferror(stream) && fprintf(stream, "%s\n", line) >= 0 && fflush(stream) == 0;
+    if (!is_written)
+        journal->cause = errno;
     gg_status status = is_written ? GG_OK : cannot_write(journal, err);
     funlockfile(stream);
     free(line);

@@ -13,6 +13,7 @@
 typedef struct {
     char *path;
     FILE *stream;
+    int cause; /* the errno of the write that failed, for every worker that comes after it */
 } gg_journal;
 
 /* The caller holds the shard's lock, and closes `journal`, after a failure too. */
