@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 static const double ATOMS_PER_BIN = 2;
+static const double LEAST_DEPTH = 1e-3; /* Å, of a buried atom: more than rounding can undo */
 
 /* The Voronoi cell lies within |x . b| <= |b|² / 2 for each basis vector b, which bounds its
  * fractional coordinates. In a Minkowski-reduced basis they are also under 3/2 (Nguyen and Stehlé,
@@ -89,6 +90,31 @@ gg_status gg_bins_build(const gg_framework *framework, const gg_matrix *cell, gg
         return gg_out_of_memory(err);
     sort_atoms(framework, cell, bins);
     return GG_OK;
+}
+
+static bool is_well_inside(const gg_binned_atom *atom, const gg_binned_atom *larger)
+{
+    double apart[3], room = (double)larger->radius - atom->radius - LEAST_DEPTH;
+    for (int k = 0; k < 3; k++)
+        apart[k] = atom->position[k] - larger->position[k];
+    return room > 0 && gg_dot(apart, apart) < room * room;
+}
+
+void gg_bins_drop_buried(gg_bins *bins)
+{
+    int32_t kept = 0;
+    for (size_t number = 0; number < gg_bins_count(bins); number++) {
+        const int32_t begin = bins->start[number], end = bins->start[number + 1];
+        gg_binned_atom largest = {0};
+        for (int32_t n = begin; n < end; n++)
+            if (bins->atoms[n].radius > largest.radius)
+                largest = bins->atoms[n];
+        bins->start[number] = kept;
+        for (int32_t n = begin; n < end; n++)
+            if (!is_well_inside(&bins->atoms[n], &largest))
+                bins->atoms[kept++] = bins->atoms[n];
+    }
+    bins->lattice.atom_count = bins->start[gg_bins_count(bins)] = kept;
 }
 
 void gg_bins_free(gg_bins *bins)

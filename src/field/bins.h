@@ -17,6 +17,10 @@ typedef struct {
 gg_status gg_bins_build(const gg_framework *framework, const gg_matrix *cell, gg_bins *bins,
                         gg_error *err);
 
+/* Drops the atoms that lie well inside the largest of their bin, and so are nowhere the nearest.
+ * Culling by distance cannot thin such a heap. The others keep their indices. */
+void gg_bins_drop_buried(gg_bins *bins);
+
 /* Safe on a zeroed struct. */
 void gg_bins_free(gg_bins *bins);
 

@@ -95,6 +95,8 @@ gg_status gg_scene_build(const gg_framework *framework, const gg_grid *grid, gg_
     GG_TRY(gg_bins_build(framework, &cell, &scene->bins, err));
     if (kernel == GG_KERNEL_DIRECT)
         GG_TRY(list_direct_atoms(scene, err));
+    else
+        gg_bins_drop_buried(&scene->bins);
 
     gg_constants constants = {scene->bins.lattice, sampling_of(grid, &frame, &scene->bins.lattice)};
     scene->problem = (gg_problem){

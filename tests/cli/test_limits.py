@@ -69,3 +69,11 @@ def test_awkward_pores(name, backend):
     pores = report(*case.words("pores"), *backend, **capped(backend))["pores"]
     assert pores["lcd"] == approx(np.linalg.norm(edges) - 2 * radius, abs=DIAMETER)
     assert pores["pld"] == approx(np.linalg.norm(sorted(edges)[1:]) - 2 * radius, abs=DIAMETER)
+
+
+def test_nearest_atom_of_a_heap(backend):
+    """The largest is the last, and keeps its index though those inside it are never tried."""
+    Path("heap.json").write_text(framework(radii=np.linspace(0, 2, 1000).tolist())())
+    report("run", "heap.json", "--nearest", *backend)
+    with h5py.File("heap.h5") as file:
+        assert (file["nearest"][...] == 999).all()
