@@ -98,9 +98,10 @@ LOOP float squared_distance(float x, float y, float z, float rise, const gg_sphe
 LOOP int32_t take_group(gg_candidates *atoms, int32_t first, const float corner[3],
                         gg_sphere group[GROUP])
 {
-    int32_t taken = 0;
+    int32_t taken = 1;
+    group[0] = gg_seen_from(sphere_at(atoms, first), corner);
     const float radius = atoms->radius[first];
-    for (int32_t n = first; n < atoms->count && taken < GROUP; n++) {
+    for (int32_t n = first + 1; n < atoms->count && taken < GROUP; n++) {
         if (atoms->radius[n] == radius) {
             group[taken] = gg_seen_from(sphere_at(atoms, n), corner);
             put(atoms, n, sphere_at(atoms, first + taken++), 0);
