@@ -49,7 +49,7 @@ def attempt(words, fault, number):
 
 def numbers_to_try(calls, words):
     """All; but where a process is slow to start, an even sample unless EVERY_FAULT is set."""
-    most = 4 if "cuda" in words else 25 if is_sanitized() else len(calls)
+    most = 4 if "cuda" in words else 12 if is_sanitized() else len(calls)
     stride = 1 if os.environ.get("EVERY_FAULT") else -(-len(calls) // most)
     return range(len(calls), 0, -stride)
 

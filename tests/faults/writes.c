@@ -127,3 +127,17 @@ FOR_OUR_CALLS(int, fileno, FILE *stream)
             return (int)file;
     return fileno(stream);
 }
+
+/* HDF5 leaks some of its own memory after a failed write. LeakSanitizer looks for these two. */
+
+const char *leaks_to_ignore(void) __asm__("__lsan_default_suppressions");
+const char *leaks_to_ignore(void)
+{
+    return "leak:^H5\nleak:libhdf5\n";
+}
+
+const char *leak_options(void) __asm__("__lsan_default_options");
+const char *leak_options(void)
+{
+    return "print_suppressions=0";
+}
