@@ -1,8 +1,10 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <iconv.h>
 #include <limits.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -83,33 +85,30 @@ const char *gg_text_nearest(const char *word, const char *const *words)
     return nearest;
 }
 
-/* The bytes of the character that starts here, or 0 if none does. */
-static size_t utf8_length(const unsigned char *text)
+static iconv_t utf8_filter;
+static pthread_mutex_t utf8_filter_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void open_utf8_filter(void)
 {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (text[0] < 0xC0 || text[0] >= 0xF8)
-        return text[0] < 0x80;
-    size_t length = 2 + (text[0] >= 0xE0) + (text[0] >= 0xF0);
-    uint32_t code = text[0] & (0x7Fu >> length);
-    for (size_t n = 1; n < length; n++) {
-        if ((text[n] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (text[n] & 0x3Fu);
-    }
-    bool is_surrogate = code >= 0xD800 && code < 0xE000;
-    return code >= least[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
+    utf8_filter = iconv_open("UTF-8//IGNORE", "UTF-8");
 }
 
-/* Not iconv, which can fail for lack of memory. */
+bool gg_text_prepare(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, open_utf8_filter);
+    return (intptr_t)utf8_filter != -1;
+}
+
 void gg_text_keep_utf8(char *text)
 {
-    char *out = text;
-    while (*text) {
-        size_t length = utf8_length((const unsigned char *)text);
-        memmove(out, text, length);
-        out += length;
-        text += length ? length : 1;
-    }
+    if (!gg_text_prepare())
+        return;
+    char *in = text, *out = text; /* the output never overtakes the input */
+    size_t in_left = strlen(text), out_left = in_left;
+    pthread_mutex_lock(&utf8_filter_lock);
+    iconv(utf8_filter, &in, &in_left, &out, &out_left);
+    pthread_mutex_unlock(&utf8_filter_lock);
     *out = '\0';
 }
 

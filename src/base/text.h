@@ -24,6 +24,9 @@ int gg_text_find(const char *word, const char *const *words);
 /* The entry of the NULL-terminated `words` that is the fewest edits from `word`. */
 const char *gg_text_nearest(const char *word, const char *const *words);
 
+/* Gets what gg_text_keep_utf8 needs, which then cannot fail. False without memory. */
+bool gg_text_prepare(void);
+
 /* Drops the bytes that are not UTF-8, in place, so that JSON and HDF5 readers accept the text. */
 void gg_text_keep_utf8(char *text);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/path.h"
+#include "base/text.h"
 #include "base/version.h"
 #include "cli/command.h"
 #include "cli/signals.h"
@@ -26,6 +27,8 @@ static gg_status dispatch(int count, char **words, gg_error *err)
         gg_print_help(command);
         return GG_OK;
     }
+    if (!gg_text_prepare())
+        return gg_out_of_memory(err);
     GG_TRY(gg_watch_signals(err));
     return command->run(&call, err);
 }
