@@ -100,8 +100,17 @@ bool gg_text_prepare(void)
     return (intptr_t)utf8_filter != -1;
 }
 
+/* glibc's iconv lets characters past U+10FFFF through, so they get a first byte that it drops. */
+static void spoil_past_unicode(char *text)
+{
+    for (unsigned char *c = (unsigned char *)text; *c; c++)
+        if (c[0] > 0xF4 || (c[0] == 0xF4 && c[1] > 0x8F))
+            *c = 0xFF;
+}
+
 void gg_text_keep_utf8(char *text)
 {
+    spoil_past_unicode(text);
     if (!gg_text_prepare())
         return;
     char *in = text, *out = text; /* the output never overtakes the input */

@@ -76,6 +76,14 @@ static void bytes_that_are_not_utf8_are_dropped(void **state)
     assert_int_equal(strlen(longest), sizeof longest - 1);
 }
 
+static void characters_past_unicode_are_dropped(void **state)
+{
+    (void)state;
+    char text[] = "g\xF4\x90\x80\x80h\xF5\x80\x80\x80i\xF8\x88\x80\x80\x80j\xF4\x8F\xBF\xBF";
+    gg_text_keep_utf8(text);
+    assert_string_equal(text, "ghij\xF4\x8F\xBF\xBF");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -83,6 +91,7 @@ int main(void)
         cmocka_unit_test(exact_numbers_lose_no_bit),
         cmocka_unit_test(only_finite_decimals_are_numbers),
         cmocka_unit_test(bytes_that_are_not_utf8_are_dropped),
+        cmocka_unit_test(characters_past_unicode_are_dropped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
