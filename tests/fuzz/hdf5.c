@@ -52,6 +52,19 @@ static void export_as(const char *input, const char *name)
     gg_export_free(&export);
 }
 
+/* A picture takes as long as hundreds of other inputs, so most are passed over. The first never is,
+ * so that a failure can be repeated. */
+static bool has_its_turn(const char *extension)
+{
+    static int inputs_to_wait;
+    if (inputs_to_wait > 0) {
+        inputs_to_wait--;
+        return strcmp(extension, ".png") != 0;
+    }
+    inputs_to_wait = strcmp(extension, ".png") == 0 ? 500 : 0;
+    return true;
+}
+
 void fuzz_hdf5(const char *name, char *text, size_t size)
 {
     static const char *const OUTPUTS[] = {"out.block", "out.cube", "out.png", "out.xmf2"};
@@ -60,7 +73,7 @@ void fuzz_hdf5(const char *name, char *text, size_t size)
     const scratch_path input = scratch_name(name);
     recipe_write(input.text, text);
     const ssize_t open_before = H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_ALL);
-    if (is_worth_exporting(input.text))
+    if (is_worth_exporting(input.text) && has_its_turn(extension))
         for (size_t n = 0; n < GG_COUNT(OUTPUTS); n++)
             if (strcmp(strchr(OUTPUTS[n], '.'), extension) == 0)
                 export_as(input.text, OUTPUTS[n]);

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "fuzz.h"
 
 void broken_promise(const char *condition, const char *file, int line)
@@ -24,13 +23,23 @@ bool is_accepted(gg_status status, const gg_error *err, const char *path)
     return false;
 }
 
+/* By RFC 3629, and without the product's own filter. */
 void require_utf8(const char *text)
 {
-    char *kept = strdup(text);
-    REQUIRE(kept);
-    gg_text_keep_utf8(kept);
-    REQUIRE(strcmp(kept, text) == 0);
-    free(kept);
+    static const uint32_t LEAST[] = {0, 0x80, 0x800, 0x10000};
+    for (const unsigned char *c = (const unsigned char *)text; *c;) {
+        uint32_t code = *c++;
+        if (code < 0x80)
+            continue;
+        REQUIRE(code >= 0xC0 && code < 0xF8);
+        const int more = code < 0xE0 ? 1 : code < 0xF0 ? 2 : 3;
+        code &= 0x3F >> more;
+        for (int n = 0; n < more; n++, c++) {
+            REQUIRE((*c & 0xC0) == 0x80);
+            code = code << 6 | (*c & 0x3F);
+        }
+        REQUIRE(code >= LEAST[more] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF));
+    }
 }
 
 static bool is_radius(double radius)
