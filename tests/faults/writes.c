@@ -1,5 +1,7 @@
 /* The calls by which gridgen, or HDF5 for it, changes the disk. A write that fails leaves the first
  * half of its bytes behind, as one does that fills the disk. */
+#undef _FORTIFY_SOURCE /* Ubuntu sets it, which defines open inline */
+
 #include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
