@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/meter.h"
 #include "cli/report.h"
+#include "cli/trial.h"
 
 static gg_status print_result(const gg_export *export, const gg_settings *settings, gg_error *err)
 {
@@ -20,6 +21,7 @@ static gg_status print_result(const gg_export *export, const gg_settings *settin
 
 static gg_status export_command(gg_invocation *call, gg_error *err)
 {
+    GG_TRY(gg_try_stored_file(call->arguments[0], err));
     const gg_settings *settings = &call->settings;
     gg_meter meter;
     gg_export export = {

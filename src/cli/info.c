@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/report.h"
+#include "cli/trial.h"
 #include "read/read.h"
 #include "read/stored.h"
 #include "write/framework_json.h"
@@ -23,6 +24,7 @@ static gg_status print_stored(const gg_stored *stored, const gg_settings *settin
 
 static gg_status describe_stored(const char *path, const gg_settings *settings, gg_error *err)
 {
+    GG_TRY(gg_try_stored_file(path, err));
     gg_stored stored;
     gg_status status = gg_stored_open(path, &stored, err);
     if (status == GG_OK)

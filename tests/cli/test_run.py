@@ -115,6 +115,16 @@ def test_info_refuses_other_hdf5_files():
     assert "did not write" in refusal("info", "other.h5")
 
 
+def test_damage_that_the_hdf5_library_does_not_survive():
+    """The global heap holds the text attributes. Its first object's size is made vast."""
+    report("run", save("cube.json", CUBE), "--shape", 4, "--no-view")
+    content = bytearray(Path("cube.h5").read_bytes())
+    content[content.index(b"GCOL") + 27] = 0xFF
+    Path("cube.h5").write_bytes(content)
+    assert "gridgen run" in refusal("info", "cube.h5")
+    assert "gridgen run" in refusal("export", "cube.h5", "cube.png")
+
+
 def test_same_bytes_whatever_the_threads_name_or_heap(backend):
     for n, threads in enumerate((1, 2, 7)):
         heap = os.environ | {"MALLOC_PERTURB_": str(50 * n + 1)}

@@ -1,0 +1,11 @@
+#ifndef GG_CLI_TRIAL_H
+#define GG_CLI_TRIAL_H
+
+#include "base/error.h"
+
+/* Refuses a stored field that crashes or hangs the HDF5 library, which trusts a file's inner
+ * structure, by opening it in a child process. Other faults are left for gg_stored_open to report.
+ * Call it before any work starts other threads. */
+gg_status gg_try_stored_file(const char *path, gg_error *err);
+
+#endif
