@@ -22,6 +22,9 @@ typedef struct {
     /* For help. Only a command that reads its own options, from among its arguments, has it. */
     void (*print_own_options)(void);
 
+    /* If set, runs while the process has one thread, and so may fork. */
+    gg_status (*check_first)(const gg_invocation *call, gg_error *err);
+
     /* Prints the result. main prints the error, and exits with the status. */
     gg_status (*run)(gg_invocation *call, gg_error *err);
 } gg_command;

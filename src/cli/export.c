@@ -19,9 +19,13 @@ static gg_status print_result(const gg_export *export, const gg_settings *settin
     return GG_OK;
 }
 
+static gg_status try_input(const gg_invocation *call, gg_error *err)
+{
+    return gg_try_stored_file(call->arguments[0], err);
+}
+
 static gg_status export_command(gg_invocation *call, gg_error *err)
 {
-    GG_TRY(gg_try_stored_file(call->arguments[0], err));
     const gg_settings *settings = &call->settings;
     gg_meter meter;
     gg_export export = {
@@ -47,5 +51,6 @@ const gg_command gg_export_command = {
     .flags = GG_FOR_EXPORT,
     .least_arguments = 2,
     .most_arguments = 2,
+    .check_first = try_input,
     .run = export_command,
 };

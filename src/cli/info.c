@@ -24,7 +24,6 @@ static gg_status print_stored(const gg_stored *stored, const gg_settings *settin
 
 static gg_status describe_stored(const char *path, const gg_settings *settings, gg_error *err)
 {
-    GG_TRY(gg_try_stored_file(path, err));
     gg_stored stored;
     gg_status status = gg_stored_open(path, &stored, err);
     if (status == GG_OK)
@@ -119,6 +118,12 @@ static gg_status describe_structure(const char *path, gg_settings *settings, gg_
     return status;
 }
 
+static gg_status try_input(const gg_invocation *call, gg_error *err)
+{
+    const char *path = call->arguments[0];
+    return gg_stored_is_named(path) ? gg_try_stored_file(path, err) : GG_OK;
+}
+
 static gg_status info(gg_invocation *call, gg_error *err)
 {
     const char *path = call->arguments[0];
@@ -137,5 +142,6 @@ const gg_command gg_info_command = {
     .flags = GG_FOR_INFO,
     .least_arguments = 1,
     .most_arguments = 1,
+    .check_first = try_input,
     .run = info,
 };

@@ -29,6 +29,8 @@ static gg_status dispatch(int count, char **words, gg_error *err)
     }
     if (!gg_text_prepare())
         return gg_out_of_memory(err);
+    if (command->check_first)
+        GG_TRY(command->check_first(&call, err));
     GG_TRY(gg_watch_signals(err));
     return command->run(&call, err);
 }
