@@ -24,6 +24,22 @@ void gg_error_set(gg_error *err, const char *format, ...) GG_PRINTF(2);
 /* Puts "CONTEXT: " before the message. */
 void gg_error_prefix(gg_error *err, const char *format, ...) GG_PRINTF(2);
 
+/* Returns `status`, with "PLACE: " before the message if it is a failure. */
+static inline gg_status gg_at(gg_status status, const char *place, gg_error *err)
+{
+    if (status != GG_OK)
+        gg_error_prefix(err, "%s", place);
+    return status;
+}
+
+/* The same with "line N: ". */
+static inline gg_status gg_at_line(gg_status status, size_t line, gg_error *err)
+{
+    if (status != GG_OK)
+        gg_error_prefix(err, "line %zu", line);
+    return status;
+}
+
 /* Each sets the message and yields the status. Macros, so that analysers see which. */
 #define gg_bad_input(err, ...) (gg_error_set(err, __VA_ARGS__), GG_BAD_INPUT)
 #define gg_failed(err, ...) (gg_error_set(err, __VA_ARGS__), GG_FAILED)

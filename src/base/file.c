@@ -8,8 +8,9 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/text.h"
 
-static gg_status cannot_read(gg_error *err)
+gg_status gg_file_cannot_read(gg_error *err)
 {
     if (errno == EIO || errno == ENOMEM || errno == EMFILE || errno == ENFILE)
         return gg_failed(err, "cannot read it: %s", strerror(errno));
@@ -26,7 +27,7 @@ static gg_status read_all(int descriptor, size_t limit, char **bytes, size_t *si
 {
     struct stat info;
     if (fstat(descriptor, &info) != 0)
-        return cannot_read(err);
+        return gg_file_cannot_read(err);
     if ((size_t)info.st_size > limit)
         return too_large(limit, err);
 
@@ -37,7 +38,7 @@ static gg_status read_all(int descriptor, size_t limit, char **bytes, size_t *si
         if (got == 0)
             return GG_OK;
         if (got < 0)
-            return cannot_read(err);
+            return gg_file_cannot_read(err);
         *size += (size_t)got;
         if (*size > limit)
             return too_large(limit, err);
@@ -51,7 +52,7 @@ static gg_status make_text(char *bytes, size_t size, gg_error *err)
         return gg_bad_input(err, "it holds NUL bytes, so it is compressed, binary or UTF-16; "
                                  "unpack it, or save it as UTF-8 text");
     bytes[size] = '\0';
-    if (strncmp(bytes, "\xEF\xBB\xBF", 3) == 0)
+    if (strncmp(bytes, GG_BYTE_ORDER_MARK, 3) == 0)
         memmove(bytes, bytes + 3, size - 2);
     if (bytes[strspn(bytes, " \t\r\n")] == '\0')
         return gg_bad_input(err, "the file is empty");
@@ -63,7 +64,7 @@ gg_status gg_file_read_text(const char *path, size_t limit, char **text, gg_erro
     *text = NULL;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
-        return cannot_read(err);
+        return gg_file_cannot_read(err);
 
     size_t size = 0;
     gg_status status = read_all(descriptor, limit, text, &size, err);

@@ -1,4 +1,4 @@
-/* Reading a text file whole. */
+/* Reading files. */
 #ifndef GG_BASE_FILE_H
 #define GG_BASE_FILE_H
 
@@ -10,5 +10,9 @@
  * byte-order mark. An empty file and one that holds NUL bytes are bad input.
  * The message does not name the file. */
 gg_status gg_file_read_text(const char *path, size_t limit, char **text, gg_error *err);
+
+/* The failure that errno stands for: bad input, unless the disk or the system is to blame.
+ * The message does not name the file. */
+gg_status gg_file_cannot_read(gg_error *err);
 
 #endif

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/ascii.h"
 #include "base/file.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -53,8 +54,8 @@ static const char *first_wrong_character(const char *text, const char *stop)
     if (before.in_string || !after_separator || starts_value)
         return stop;
     /* In an array, a one-digit number stands in the same place and is no error. */
-    bool is_list_item = isdigit((unsigned char)stop[-1]) && stop - text >= 3 &&
-                        !(stop[-2] == ',' && isdigit((unsigned char)stop[-3]));
+    bool is_list_item =
+        gg_is_digit(stop[-1]) && stop - text >= 3 && !(stop[-2] == ',' && gg_is_digit(stop[-3]));
     return is_list_item ? stop : stop - 1;
 }
 
@@ -79,14 +80,13 @@ static const char *likely_cause(const char *stop, const place *at)
                         : "this is not JSON, which starts with {";
     if (previous == ',' && (*stop == '}' || *stop == ']'))
         return "a trailing comma; remove it";
-    if (previous == ',' && isdigit((unsigned char)*stop) &&
-        isdigit((unsigned char)at->last_token[-1]))
+    if (previous == ',' && gg_is_digit(*stop) && gg_is_digit(at->last_token[-1]))
         return "a decimal comma; write 0.5, not 0,5";
     if (*stop == '.' || *stop == '+')
         return "a number must start with a digit or a minus sign, as in 0.5";
     if (!strchr("{[,:", previous))
         return "a comma, colon or bracket is missing here";
-    if (isalpha((unsigned char)*stop))
+    if (gg_is_letter(*stop))
         return "a word without double quotes; only true, false and null, in lower case, need none";
     return "a value is missing here";
 }
@@ -100,8 +100,9 @@ static const char *skip_string(const char *quote)
     return *c ? c + 1 : c;
 }
 
-/* cJSON takes seconds, and over a GiB, to hold so many atoms. So they are counted in the text. */
-static bool lists_too_many_atoms(const char *text)
+/* cJSON takes seconds, and over a GiB, to hold so many atoms. So they are counted in the text,
+ * up to one more than the limit. */
+static size_t count_listed_atoms(const char *text)
 {
     const char key[] = "\"atoms\"";
     size_t count = 0;
@@ -125,15 +126,14 @@ static bool lists_too_many_atoms(const char *text)
         }
         c++;
     }
-    return count > GG_MAX_ATOMS;
+    return count;
 }
 
 gg_status gg_json_parse(const char *text, cJSON **document, gg_error *err)
 {
     *document = NULL;
-    if (strlen(text) > GG_MAX_ATOMS && lists_too_many_atoms(text))
-        return gg_bad_input(err, "there are more atoms than the limit of %d; use a smaller cell",
-                            GG_MAX_ATOMS);
+    if (strlen(text) > GG_MAX_ATOMS)
+        GG_TRY(gg_check_atom_count(count_listed_atoms(text), err));
     const char *stop = text;
     errno = 0;
     *document = cJSON_ParseWithLengthOpts(text, strlen(text) + 1, &stop, true);

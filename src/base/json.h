@@ -1,7 +1,7 @@
 /* JSON as people type it, on top of cJSON.
  *
  * cJSON_GetObjectItem already matches keys in any letter case. Messages here name neither the file
- * nor the key: the caller adds both with gg_error_prefix. */
+ * nor the key: the caller adds both with gg_at. */
 #ifndef GG_BASE_JSON_H
 #define GG_BASE_JSON_H
 

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/error.h"
+
 #define GG_MAX_STRUCTURE_BYTES ((size_t)256 << 20)
 #define GG_MAX_JSON_BYTES ((size_t)64 << 20)
 #define GG_MAX_ATOMS 2000000
@@ -23,5 +25,13 @@
 #define GG_MAX_RADIUS 100.0
 
 #define GG_MIN_VOLUME_RATIO 1e-6 /* a cell's volume over the product of its edges */
+
+static inline gg_status gg_check_atom_count(size_t count, gg_error *err)
+{
+    if (count > GG_MAX_ATOMS)
+        return gg_bad_input(err, "there are more atoms than the limit of %d; use a smaller cell",
+                            GG_MAX_ATOMS);
+    return GG_OK;
+}
 
 #endif

@@ -7,6 +7,8 @@
 
 #include "base/error.h"
 
+#define GG_BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
 /* A new string that the caller frees, or NULL without memory. */
 char *gg_text_format(const char *format, ...) GG_PRINTF(1);
 
@@ -17,6 +19,12 @@ enum { GG_NUMBER_TEXT_SIZE = 32 };
 
 /* A short decimal form that reads back as exactly `value`. Returns `text`. */
 const char *gg_text_from_number(double value, char text[GG_NUMBER_TEXT_SIZE]);
+
+/* What ends a noun of which there are `count`. */
+static inline const char *gg_plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 /* Index of `word` in the NULL-terminated `words`, in any letter case, or -1. */
 int gg_text_find(const char *word, const char *const *words);

@@ -68,10 +68,7 @@ gg_status gg_folder_lock_shard(const char *folder, gg_shard shard, uint64_t list
                                gg_error *err)
 {
     GG_TRY(open_lock(folder, lock, err));
-    gg_status status = lock_shard(*lock, shard, list, err);
-    if (status != GG_OK)
-        gg_error_prefix(err, "%s", folder);
-    return status;
+    return gg_at(lock_shard(*lock, shard, list, err), folder, err);
 }
 
 gg_status gg_folder_lock_all(const char *folder, int *lock, gg_error *err)
@@ -79,9 +76,7 @@ gg_status gg_folder_lock_all(const char *folder, int *lock, gg_error *err)
     GG_TRY(open_lock(folder, lock, err));
     gg_status status = try_lock(*lock, F_SETLK, F_WRLCK, 0, TO_THE_END,
                                 "a batch or merge is still at work on this folder", err);
-    if (status != GG_OK)
-        gg_error_prefix(err, "%s", folder);
-    return status;
+    return gg_at(status, folder, err);
 }
 
 const char *gg_folder_probe_ending(const char *stem)

@@ -1,11 +1,11 @@
 #include "batch/hash.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/limits.h"
 
 uint64_t gg_hash_bytes(uint64_t hash, const void *bytes, size_t size)
@@ -20,20 +20,13 @@ uint64_t gg_hash_text(uint64_t hash, const char *text)
     return gg_hash_bytes(hash, text, strlen(text) + 1);
 }
 
-static gg_status cannot_read(const char *path, gg_error *err)
-{
-    return gg_bad_input(err, "%s: cannot read it: %s; check the path", path, strerror(errno));
-}
-
-static gg_status hash_stream(int descriptor, const char *path, uint64_t *hash, size_t *size,
-                             gg_error *err)
+static gg_status hash_stream(int descriptor, uint64_t *hash, size_t *size, gg_error *err)
 {
     struct stat info;
     if (fstat(descriptor, &info) != 0)
-        return cannot_read(path, err);
+        return gg_file_cannot_read(err);
     if (!S_ISREG(info.st_mode))
-        return gg_bad_input(err, "%s: not a regular file; a batch cannot take a pipe or device",
-                            path);
+        return gg_bad_input(err, "not a regular file; a batch cannot take a pipe or device");
     char buffer[1 << 15];
     uint64_t so_far = GG_HASH_START;
     ssize_t got = 0;
@@ -41,7 +34,7 @@ static gg_status hash_stream(int descriptor, const char *path, uint64_t *hash, s
            (got = read(descriptor, buffer, sizeof buffer)) > 0)
         so_far = gg_hash_bytes(so_far, buffer, (size_t)got);
     if (got < 0)
-        return cannot_read(path, err);
+        return gg_file_cannot_read(err);
     *hash = so_far;
     *size = (size_t)info.st_size;
     return GG_OK;
@@ -52,8 +45,8 @@ gg_status gg_hash_file(const char *path, uint64_t *hash, size_t *size, gg_error 
     *hash = *size = 0;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* a pipe would wait */
     if (descriptor < 0)
-        return cannot_read(path, err);
-    gg_status status = hash_stream(descriptor, path, hash, size, err);
+        return gg_at(gg_file_cannot_read(err), path, err);
+    gg_status status = hash_stream(descriptor, hash, size, err);
     close(descriptor);
-    return status;
+    return gg_at(status, path, err);
 }

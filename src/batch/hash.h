@@ -14,8 +14,8 @@ uint64_t gg_hash_bytes(uint64_t hash, const void *bytes, size_t size);
 /* Takes in the final NUL too, which keeps one text apart from the next. */
 uint64_t gg_hash_text(uint64_t hash, const char *text);
 
-/* Of a regular file, as far as a reader would go. A file that cannot be read is bad input, and
- * leaves both results 0. The message starts with `path`. */
+/* Of a regular file, as far as a reader would go. A failure leaves both results 0, and
+ * its message starts with `path`. */
 gg_status gg_hash_file(const char *path, uint64_t *hash, size_t *size, gg_error *err);
 
 #endif

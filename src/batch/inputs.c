@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #include "base/array.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "batch/hash.h"
@@ -145,30 +146,23 @@ static gg_status add_line(gatherer *gather, char *line, size_t length, const cha
                             list);
     while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r'))
         line[--length] = '\0';
-    if (strncmp(line, "\xEF\xBB\xBF", 3) == 0)
+    if (strncmp(line, GG_BYTE_ORDER_MARK, 3) == 0)
         line += 3;
     return line[strspn(line, " \t")] ? add_path(gather, line, err) : GG_OK;
-}
-
-static gg_status cannot_read_list(const char *list, gg_error *err)
-{
-    if (errno == ENOMEM)
-        return gg_out_of_memory(err);
-    return gg_bad_input(err, "%s: cannot read the list: %s; check the path", list, strerror(errno));
 }
 
 static gg_status add_list(gatherer *gather, const char *list, gg_error *err)
 {
     FILE *stream = strcmp(list, "-") == 0 ? stdin : fopen(list, "re");
     if (!stream)
-        return cannot_read_list(list, err);
+        return gg_at(gg_file_cannot_read(err), list, err);
     char *line = NULL;
     size_t capacity = 0;
     gg_status status = GG_OK;
     for (ssize_t length; status == GG_OK && (length = getline(&line, &capacity, stream)) >= 0;)
         status = add_line(gather, line, (size_t)length, list, err);
     if (status == GG_OK && !feof(stream))
-        status = cannot_read_list(list, err);
+        status = gg_at(gg_file_cannot_read(err), list, err);
     free(line);
     if (stream != stdin)
         fclose(stream);
@@ -179,7 +173,7 @@ static gg_status add_list(gatherer *gather, const char *list, gg_error *err)
 static gg_status add_argument(gatherer *gather, char *path, gg_error *err)
 {
     if (!gg_read_knows_name(path) && !id_at(path).inode)
-        return gg_bad_input(err, "%s: cannot read it: %s; check the path", path, strerror(errno));
+        return gg_at(gg_file_cannot_read(err), path, err);
     return add_path(gather, path, err);
 }
 

@@ -234,7 +234,8 @@ static gg_status compute(task *work, const gg_workbench *bench, gg_task_outcome 
 {
     size_t size;
     bool is_skipped = false;
-    GG_TRY(gg_hash_file(work->input->source, &work->record.input, &size, err));
+    if (gg_hash_file(work->input->source, &work->record.input, &size, err) != GG_OK)
+        return GG_BAD_INPUT; /* even a bad disk block costs only this framework */
     GG_TRY(try_to_skip(work, &is_skipped, err));
     if (is_skipped || (bench->leaves_large && size > LARGE_FILE)) {
         *outcome = is_skipped ? GG_TASK_SKIPPED : GG_TASK_LEFT;

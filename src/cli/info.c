@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/report.h"
 #include "cli/trial.h"
@@ -35,7 +36,7 @@ static gg_status describe_stored(const char *path, const gg_settings *settings, 
 static void print_count(const char *label, size_t count, const char *noun, const char *rest)
 {
     if (count > 0)
-        gg_print_line(label, "%zu %s%s%s", count, noun, count == 1 ? "" : "s", rest);
+        gg_print_line(label, "%zu %s%s%s", count, noun, gg_plural(count), rest);
 }
 
 static void print_provenance(const gg_framework *framework)
@@ -44,8 +45,8 @@ static void print_provenance(const gg_framework *framework)
     if (framework->source)
         gg_print_line("source", "%s", framework->source);
     gg_print_line("symmetry", "%s: %zu operator%s on %zu site%s", read->symmetry,
-                  read->operator_count, read->operator_count == 1 ? "" : "s", read->site_count,
-                  read->site_count == 1 ? "" : "s");
+                  read->operator_count, gg_plural(read->operator_count), read->site_count,
+                  gg_plural(read->site_count));
     print_count("dropped", read->dropped, "site", "");
     print_count("merged", read->merged, "duplicate atom", "");
     print_count("partial", read->partial, "atom", " with an occupancy under 1");

@@ -2,14 +2,10 @@
 
 #include <stdio.h>
 
+#include "base/text.h"
 #include "cli/report.h"
 
 enum { MOST_ROWS = 8, MOST_BARS = 16 };
-
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 /* ", VALUE UNIT", or nothing for a framework without masses. */
 static const char *per_gram(char text[32], int decimals, double value, const char *unit)
@@ -75,7 +71,8 @@ static void print_histogram(const gg_distribution *sizes)
 
 static void print_blocking(const gg_probe_result *probe)
 {
-    gg_print_line("blocking", "%zu sphere%s", probe->blocking_count, plural(probe->blocking_count));
+    gg_print_line("blocking", "%zu sphere%s", probe->blocking_count,
+                  gg_plural(probe->blocking_count));
     for (size_t n = 0; n < probe->blocking_count && n < MOST_ROWS; n++) {
         const gg_blocking_sphere *sphere = &probe->blocking[n];
         gg_print_line("", "%.4f Å around fractional %.4f, %.4f, %.4f", sphere->radius,
@@ -93,7 +90,7 @@ static void print_probe(const gg_probe_result *probe, bool has_blocking)
         return;
     }
     gg_print_line("probe", "radius %g Å: %zu channel%s, %zu pocket%s; dimensionality %d",
-                  probe->radius, channels, plural(channels), pockets, plural(pockets),
+                  probe->radius, channels, gg_plural(channels), pockets, gg_plural(pockets),
                   probe->dimensionality);
     char text[32];
     gg_print_line("accessible", "%.4f of the cell%s", probe->accessible_fraction,

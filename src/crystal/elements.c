@@ -134,7 +134,7 @@ int gg_element_number(const char *symbol)
         return -1;
     int first = toupper((unsigned char)symbol[0]), second = tolower((unsigned char)symbol[1]);
     if (first == 'D' && second == '\0')
-        return 1;
+        return GG_HYDROGEN;
     for (int number = 0; number < GG_ELEMENT_COUNT; number++)
         if (gg_elements[number].symbol[0] == first && gg_elements[number].symbol[1] == second)
             return number;

@@ -2,7 +2,9 @@
 #ifndef GG_CRYSTAL_ELEMENTS_H
 #define GG_CRYSTAL_ELEMENTS_H
 
-enum { GG_ELEMENT_COUNT = 119 };
+#include "base/error.h"
+
+enum { GG_HYDROGEN = 1, GG_CARBON = 6, GG_OXYGEN = 8, GG_TUNGSTEN = 74, GG_ELEMENT_COUNT = 119 };
 
 typedef struct {
     char symbol[3];
@@ -16,5 +18,8 @@ extern const gg_element gg_elements[GG_ELEMENT_COUNT];
 
 /* The atomic number of a symbol in any letter case, or -1. D is hydrogen. */
 int gg_element_number(const char *symbol);
+
+#define gg_not_an_element(symbol, err)                                                             \
+    gg_bad_input(err, "\"%.40s\" is not an element; use a symbol such as Zn", symbol)
 
 #endif

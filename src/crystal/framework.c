@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HYDROGEN = 1, CARBON = 6 };
-
 void gg_framework_free(gg_framework *framework)
 {
     free(framework->name);
@@ -35,10 +33,10 @@ double gg_framework_density(const gg_framework *framework)
 /* The element that comes next in Hill order among those with a count, or -1. */
 static int next_in_formula(const size_t count[GG_ELEMENT_COUNT], int previous)
 {
-    if (count[CARBON] > 0)
-        return CARBON;
-    if (previous == CARBON && count[HYDROGEN] > 0)
-        return HYDROGEN;
+    if (count[GG_CARBON] > 0)
+        return GG_CARBON;
+    if (previous == GG_CARBON && count[GG_HYDROGEN] > 0)
+        return GG_HYDROGEN;
     int next = -1;
     for (int number = 0; number < GG_ELEMENT_COUNT; number++)
         if (count[number] > 0 &&

@@ -39,7 +39,7 @@ gg_status gg_radii_assign(gg_radii *radii, const char *symbol, double radius, gg
 {
     int number = gg_element_number(symbol);
     if (number < 0)
-        return gg_bad_input(err, "\"%.40s\" is not an element; use a symbol such as Zn", symbol);
+        return gg_not_an_element(symbol, err);
     GG_TRY(gg_radius_check(radius, err));
     radii->of[number] = radius;
     return GG_OK;

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "crystal/space_group_hall.h"
 #include "crystal/space_group_symbol.h"
@@ -162,7 +163,7 @@ static gg_status does_not_fit(const gg_space_group *group, gg_error *err)
 static bool only_numbers_given(const gg_group_names *names)
 {
     for (size_t i = 0; i < symbol_count(names); i++)
-        if (!isdigit((unsigned char)names->symbols[i][0]))
+        if (!gg_is_digit(names->symbols[i][0]))
             return false;
     return true;
 }

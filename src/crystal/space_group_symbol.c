@@ -6,21 +6,17 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 /* Symbols are compared as keys: in lower case, without blanks, underscores or brackets, and with
  * each bar as a minus before its digit. No two groups share a key. */
 typedef char symbol_key[GG_GROUP_NAME_SIZE];
 
-static bool is_digit(char c)
-{
-    return isdigit((unsigned char)c);
-}
-
 /* The length of a bar that follows its digit, as in "R3-m", "P1bar" or with an overline; or 0. */
 static size_t trailing_bar(const char *text)
 {
-    if (text[0] == '-' && !is_digit(text[1]))
+    if (text[0] == '-' && !gg_is_digit(text[1]))
         return 1;
     if (strncmp(text, "\u0305", 2) == 0 || strncmp(text, "\u0304", 2) == 0)
         return 2;
@@ -31,7 +27,7 @@ static void make_key(const char *symbol, symbol_key key)
 {
     size_t length = 0;
     for (const char *c = symbol; *c && length + 2 < sizeof(symbol_key); c++) {
-        if (is_digit(*c) && trailing_bar(c + 1) > 0) {
+        if (gg_is_digit(*c) && trailing_bar(c + 1) > 0) {
             key[length++] = '-';
             key[length++] = *c;
             c += trailing_bar(c + 1);
@@ -60,7 +56,7 @@ static void shorten_key(const symbol_key full, symbol_key key)
         bool may_go = !keeps_first || c > slash;
         if (may_go && (*c == '2' || *c == '4') && c[1] == '/')
             c += 2;
-        else if (may_go && (*c == '2' || *c == '4') && is_digit(c[1]) && c[2] == '/')
+        else if (may_go && (*c == '2' || *c == '4') && gg_is_digit(c[1]) && c[2] == '/')
             c += 3;
         else
             key[length++] = *c++;
@@ -120,7 +116,7 @@ bool gg_group_setting_has_code(const gg_group_setting *setting, const char *code
     if (origin && code[0] == origin) {
         if (*++code == '\0')
             return true;
-    } else if (origin && is_digit(code[0])) {
+    } else if (origin && gg_is_digit(code[0])) {
         return false;
     }
     choice += origin != '\0';
@@ -152,7 +148,7 @@ static bool allows(const char *suffix, const gg_group_setting *setting)
 
 static bool is_named(const symbol_key key, const gg_group_setting *setting)
 {
-    if (is_digit(key[0])) {
+    if (gg_is_digit(key[0])) {
         char *suffix;
         return strtol(key, &suffix, 10) == setting->number && allows(suffix, setting);
     }

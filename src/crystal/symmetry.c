@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/ascii.h"
 #include "crystal/cell.h"
 
 const gg_operator gg_identity = {.rotation = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
@@ -26,10 +27,10 @@ static const char *read_decimal(const char *text, double *value)
 {
     double digits = 0, scale = 1;
     int count = 0;
-    for (; isdigit((unsigned char)*text); text++, count++)
+    for (; gg_is_digit(*text); text++, count++)
         digits = 10 * digits + (*text - '0');
     if (*text == '.') {
-        for (text++; isdigit((unsigned char)*text); text++, count++) {
+        for (text++; gg_is_digit(*text); text++, count++) {
             digits = 10 * digits + (*text - '0');
             scale *= 10;
         }
@@ -44,7 +45,7 @@ static const char *read_term(const char *text, int rotation[3], double *translat
     double sign = 1, value = 1, denominator = 1;
     for (; *text == '+' || *text == '-'; text = skip_blanks(text + 1))
         sign = *text == '-' ? -sign : sign;
-    if (!isalpha((unsigned char)*text)) {
+    if (!gg_is_letter(*text)) {
         text = read_decimal(text, &value);
         if (text && *text == '/')
             text = read_decimal(skip_blanks(text + 1), &denominator);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/text.h"
 #include "field/backend.h"
 #include "field/cpu_tile.h"
 
@@ -125,7 +126,7 @@ gg_status gg_backend_open_cpu(int threads, const char *vector, gg_backend **back
         .loops = loops,
     };
     snprintf(cpu->base.hardware, sizeof cpu->base.hardware, "%d thread%s, %s", threads,
-             threads == 1 ? "" : "s", loops->name);
+             gg_plural((size_t)threads), loops->name);
     *backend = &cpu->base;
     return GG_OK;
 }

@@ -70,9 +70,7 @@ static gg_status read_setting(config_reader *reader, const gg_setting *setting, 
     bool loses_to_flag = reader->settings->given_by_flag & (bit | rival_bit);
     gg_status status = setting->type->read(
         setting, value, reader->path, loses_to_flag ? &reader->overridden : reader->settings, err);
-    if (status != GG_OK)
-        gg_error_prefix(err, "%s", setting->key);
-    return status;
+    return gg_at(status, setting->key, err);
 }
 
 /* `section` is NULL at the top level. */
@@ -109,7 +107,5 @@ gg_status gg_config_apply(const cJSON *config, const char *path, gg_settings *se
     gg_status status = cJSON_IsObject(config)
                            ? read_members(&reader, config, NULL, err)
                            : gg_bad_input(err, "a config must be an object, with its keys in { }");
-    if (status != GG_OK)
-        gg_error_prefix(err, "%s", path);
-    return status;
+    return gg_at(status, path, err);
 }

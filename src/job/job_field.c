@@ -13,10 +13,8 @@
 
 gg_status gg_job_plan_grid(gg_job *job, const gg_settings *settings, gg_error *err)
 {
-    gg_status status = gg_grid_plan(&settings->grid, &job->framework.cell, &job->grid, err);
-    if (status != GG_OK)
-        gg_error_prefix(err, "%s", job->argument);
-    return status;
+    return gg_at(gg_grid_plan(&settings->grid, &job->framework.cell, &job->grid, err),
+                 job->argument, err);
 }
 
 static gg_status compute_slab(gg_job *job, gg_backend *backend, gg_slab *slab, gg_error *err)

@@ -19,8 +19,6 @@ gg_status gg_job_analyse_pores(gg_job *job, const gg_settings *settings,
     };
     memcpy(options.probes, settings->probes.radius, sizeof options.probes);
     gg_status status = gg_pores_analyse(&job->framework, &options, &job->pores, err);
-    if (status != GG_OK)
-        gg_error_prefix(err, "%s", job->argument);
     job->seconds.pores = gg_now() - start;
-    return status;
+    return gg_at(status, job->argument, err);
 }

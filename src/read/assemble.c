@@ -1,13 +1,9 @@
 #include "read/assemble.h"
 
+#include "base/text.h"
 #include "read/expand.h"
 #include "read/operators.h"
 #include "read/species.h"
-
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 /* Refinements put a site or two over 1. A negative value, or many large ones, mean that the column
  * holds something else. */
@@ -33,7 +29,7 @@ static void settle_occupancies(gg_listing *listing, gg_warnings *warnings)
                 negative + over_one, given);
     else if (over_one > 0)
         gg_warn(warnings, "took the occupancy of %zu site%s, which is over 1, as 1", over_one,
-                plural(over_one));
+                gg_plural(over_one));
     for (size_t i = 0; i < listing->site_count; i++) {
         double *occupancy = &listing->sites[i].occupancy;
         if (all_zero || holds_other || !(*occupancy < 1))
@@ -60,10 +56,10 @@ static gg_status drop_sites(gg_listing *listing, double min_occupancy, gg_proven
                             min_occupancy);
     if (placeholders > 0)
         gg_warn(warnings, "dropped %zu site%s without coordinates or flagged as dummy",
-                placeholders, plural(placeholders));
+                placeholders, gg_plural(placeholders));
     if (kept < listed)
         gg_warn(warnings, "dropped %zu site%s with an occupancy below %g", listed - kept,
-                plural(listed - kept), min_occupancy);
+                gg_plural(listed - kept), min_occupancy);
     return GG_OK;
 }
 
@@ -106,12 +102,12 @@ static gg_status warn_about_atoms(gg_framework *framework, gg_warnings *warnings
     if (counts->merged > 0)
         gg_warn(warnings,
                 "merged %zu duplicate atom%s, closer than %g Å to one of the same element",
-                counts->merged, plural(counts->merged), GG_MERGE_DISTANCE);
+                counts->merged, gg_plural(counts->merged), GG_MERGE_DISTANCE);
     if (counts->partial > 0)
         gg_warn(warnings,
                 "kept %zu atom%s with partial occupancy at full size; --min-occupancy X drops "
                 "those below X",
-                counts->partial, plural(counts->partial));
+                counts->partial, gg_plural(counts->partial));
     if (counts->overlapping > 0)
         gg_warn(warnings, "%zu atoms overlap, under %g Å apart, such as %.40s and %.40s",
                 counts->overlapping, GG_OVERLAP_DISTANCE, name_of(framework, pair[0]),

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "read/scan.h"
 #include "read/species.h"
 
@@ -125,7 +126,7 @@ static gg_status miscounted(const gg_cif_loop *loop, uint32_t suspect_line, gg_e
         err,
         "line %u: the atom_site loop has %zu columns, but this row has %zu value%s; "
         "give each column one, ? if it is unknown",
-        suspect_line, loop->column_count, count, count == 1 ? "" : "s");
+        suspect_line, loop->column_count, count, gg_plural(count));
 }
 
 static gg_status check_columns(const gg_cif_block *block, gg_error *err)
@@ -153,7 +154,7 @@ static gg_status read_loop(const gg_cif_block *block, gg_listing *listing, gg_er
     const gg_cif_loop *loop = &block->atoms;
     size_t row_count = loop->value_count / loop->column_count;
     GG_TRY(gg_at_line(check_columns(block, err), loop->line, err));
-    GG_TRY(gg_at_line(gg_check_atom_count((double)row_count, err), loop->line, err));
+    GG_TRY(gg_at_line(gg_check_atom_count(row_count, err), loop->line, err));
     wanted_column wanted[GG_CIF_ATOM_TAG_COUNT + 1];
     order_columns(block, wanted);
 

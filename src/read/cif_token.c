@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "read/scan.h"
 
 static bool is_line_end(char c)
@@ -25,8 +26,8 @@ static bool skip_blanks_and_comments(gg_cif_scanner *scanner)
             c += strcspn(c, "\r\n");
         else if (gg_is_blank(*c))
             scanner->line += ends_line(c++);
-        else if (*c == '\xEF' && c[1] == '\xBB' && c[2] == '\xBF')
-            c += 3; /* the byte-order mark of a file that was appended */
+        else if (*c == GG_BYTE_ORDER_MARK[0] && strncmp(c, GG_BYTE_ORDER_MARK, 3) == 0)
+            c += 3; /* of a file that was appended */
         else
             break;
     }

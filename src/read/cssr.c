@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "read/choice.h"
+#include "read/complaints.h"
 #include "read/formats.h"
 #include "read/scan.h"
 
@@ -92,7 +93,7 @@ static gg_status read_count(char *line, size_t *count, bool *is_cartesian, gg_er
         return gg_bad_input(err, "the flag after the number of atoms must be 0 for fractional "
                                  "coordinates, or 1 for Cartesian ones");
     *is_cartesian = has_flag && flag == 1;
-    return gg_check_atom_count((double)*count, err);
+    return gg_check_atom_count(*count, err);
 }
 
 /* Returns the atom's name, cut out of the line, or NULL if this is no atom. The serial number may
@@ -116,10 +117,7 @@ static gg_status read_atoms(gg_lines *lines, size_t count, bool is_cartesian, gg
     for (bool may_be_title = true; found < count; may_be_title = false) {
         char *line = gg_next_filled_line(lines);
         if (!line)
-            return gg_bad_input(err,
-                                "the file ends after %zu of its %zu atoms; it is cut short, or "
-                                "the count is wrong",
-                                found, count);
+            return gg_too_few_atoms(found, count, err);
         const char *name = scan_atom(line, site.position);
         if (!name && may_be_title)
             continue;
@@ -138,10 +136,9 @@ static gg_status check_rest(gg_lines *lines, size_t count, gg_error *err)
     double position[3];
     for (char *line; (line = gg_next_filled_line(lines));) {
         if (strcasestr(line, "SPGR"))
-            return gg_bad_input(err, "a second structure starts here; save each in its own file");
+            return gg_second_structure(err);
         if (scan_atom(line, position))
-            return gg_bad_input(err, "there are more atoms than the count of %zu; correct it",
-                                count);
+            return gg_too_many_atoms(count, err);
     }
     return GG_OK;
 }

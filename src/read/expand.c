@@ -77,7 +77,7 @@ static gg_status place_image(expansion *work, const site_image *image, gg_error 
         return GG_OK;
     }
     size_t index = work->framework->atom_count;
-    GG_TRY(gg_check_atom_count((double)index + 1, err));
+    GG_TRY(gg_check_atom_count(index + 1, err));
     const gg_site *site = &work->listing->sites[image->site];
     gg_nearby_add(&work->kept, &image->place);
     work->ancestries[index] = (ancestry){.site = image->site, .op = image->op};

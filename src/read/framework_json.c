@@ -42,7 +42,7 @@ static gg_status read_cell(const cJSON *object, gg_matrix *cell, gg_warnings *wa
         if (members[i])
             return gg_bad_input(err, "has both \"vectors\" and \"%s\"; keep one way to give it",
                                 CELL_KEYS[i]);
-    return gg_at_key(gg_json_cell_vectors(members[VECTORS], cell, err), "vectors", err);
+    return gg_at(gg_json_cell_vectors(members[VECTORS], cell, err), "vectors", err);
 }
 
 static gg_status read_kind(const cJSON *element, const cJSON *radius, gg_site *site, gg_error *err)
@@ -55,12 +55,11 @@ static gg_status read_kind(const cJSON *element, const cJSON *radius, gg_site *s
             return gg_bad_input(err, "element: must be a symbol in quotes, such as \"Zn\"");
         site->number = (int16_t)gg_element_number(symbol);
         if (site->number < 0)
-            return gg_bad_input(err, "\"%.40s\" is not an element; use a symbol such as Zn",
-                                symbol);
+            return gg_not_an_element(symbol, err);
     }
     if (radius) {
         site->has_own_radius = true;
-        GG_TRY(gg_at_key(gg_json_number(radius, &site->radius, err), "radius", err));
+        GG_TRY(gg_at(gg_json_number(radius, &site->radius, err), "radius", err));
         GG_TRY(gg_radius_check(site->radius, err));
     }
     return GG_OK;
@@ -82,11 +81,10 @@ static gg_status read_atom(const cJSON *object, uint32_t place, gg_listing *list
         return GG_OK;
     }
     gg_site site = {.occupancy = NAN, .place = place, .is_cartesian = !members[FRAC]};
-    GG_TRY(gg_at_key(gg_json_numbers(position, 3, site.position, err), position->string, err));
+    GG_TRY(gg_at(gg_json_numbers(position, 3, site.position, err), position->string, err));
     GG_TRY(read_kind(members[ELEMENT], members[RADIUS], &site, err));
     if (members[OCCUPANCY])
-        GG_TRY(
-            gg_at_key(gg_json_number(members[OCCUPANCY], &site.occupancy, err), "occupancy", err));
+        GG_TRY(gg_at(gg_json_number(members[OCCUPANCY], &site.occupancy, err), "occupancy", err));
     return gg_listing_add_site(listing, &site, cJSON_GetStringValue(members[LABEL]), err);
 }
 
@@ -157,13 +155,13 @@ gg_status gg_list_framework_json(const cJSON *object, gg_listing *listing, gg_wa
     if (!members[CELL])
         return gg_bad_input(err, "there is no \"cell\"; a framework needs \"cell\" and \"atoms\", "
                                  "and a config needs \"framework\"");
-    GG_TRY(gg_at_key(read_cell(members[CELL], &listing->cell, warnings, err), "cell", err));
+    GG_TRY(gg_at(read_cell(members[CELL], &listing->cell, warnings, err), "cell", err));
     GG_TRY(read_atoms(members[ATOMS], listing, warnings, err));
     if (members[SYMMETRY])
-        GG_TRY(gg_at_key(read_operators(members[SYMMETRY], listing, err), "symmetry", err));
+        GG_TRY(gg_at(read_operators(members[SYMMETRY], listing, err), "symmetry", err));
     if (members[SPACE_GROUP])
-        GG_TRY(gg_at_key(read_group_name(members[SPACE_GROUP], &listing->group, err), "space_group",
-                         err));
+        GG_TRY(
+            gg_at(read_group_name(members[SPACE_GROUP], &listing->group, err), "space_group", err));
     GG_TRY(copy_text(members[NAME], &listing->name, err));
     return copy_text(members[SOURCE], &listing->source, err);
 }

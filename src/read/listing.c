@@ -16,14 +16,6 @@ void gg_listing_free(gg_listing *listing)
     *listing = (gg_listing){0};
 }
 
-gg_status gg_check_atom_count(double count, gg_error *err)
-{
-    if (count > GG_MAX_ATOMS)
-        return gg_bad_input(err, "there are more atoms than the limit of %d; use a smaller cell",
-                            GG_MAX_ATOMS);
-    return GG_OK;
-}
-
 /* Offset 0 holds the empty label. Offsets fit 32 bits because of the limit on a file's size. */
 static bool keep_label(gg_listing *listing, const char *label, uint32_t *offset)
 {
@@ -48,7 +40,7 @@ gg_status gg_listing_add_site(gg_listing *listing, const gg_site *site, const ch
         if (!(fabs(site->position[k]) <= GG_MAX_COORDINATE))
             return gg_bad_input(err, "the coordinate %g is beyond the limit of %g; correct it",
                                 site->position[k], GG_MAX_COORDINATE);
-    GG_TRY(gg_check_atom_count((double)listing->site_count + 1, err));
+    GG_TRY(gg_check_atom_count(listing->site_count + 1, err));
     if (!gg_array_reserve(listing->sites, listing->site_capacity, listing->site_count + 1))
         return gg_out_of_memory(err);
     gg_site *kept = &listing->sites[listing->site_count++];

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "crystal/cell.h"
 #include "crystal/elements.h"
 #include "crystal/space_group.h"
@@ -64,18 +65,7 @@ void gg_listing_apply_frame(gg_listing *listing, const gg_matrix *matrix, const 
 /* Refuses the cube of 1 Å that programs write around Cartesian atoms that have no cell. */
 gg_status gg_check_not_placeholder(const gg_cell_parameters *parameters, gg_error *err);
 
-/* Refuses more atoms than the limit. */
-gg_status gg_check_atom_count(double count, gg_error *err);
-
 /* Puts the site's place and label before the message. */
 void gg_listing_blame(const gg_listing *listing, const gg_site *site, gg_error *err);
-
-/* Returns `status`, with "line N: " before the message if it is a failure. */
-static inline gg_status gg_at_line(gg_status status, size_t line, gg_error *err)
-{
-    if (status != GG_OK)
-        gg_error_prefix(err, "line %zu", line);
-    return status;
-}
 
 #endif

@@ -40,7 +40,7 @@ gg_status gg_json_cell_vectors(const cJSON *rows, gg_matrix *cell, gg_error *err
     const char *const names[] = {"row a", "row b", "row c"};
     const cJSON *row = rows->child;
     for (int i = 0; i < 3; i++, row = row->next)
-        GG_TRY(gg_at_key(gg_json_numbers(row, 3, cell->row[i], err), names[i], err));
+        GG_TRY(gg_at(gg_json_numbers(row, 3, cell->row[i], err), names[i], err));
     return gg_cell_check(cell, err);
 }
 
@@ -52,9 +52,9 @@ gg_status gg_json_cell_parameters(const cJSON *const members[6], gg_matrix *cell
         if (!length)
             return gg_bad_input(err, "the length \"%c\" is missing; give a, b and c, or vectors",
                                 'a' + k);
-        GG_TRY(gg_at_key(gg_json_number(length, &parameters.length[k], err), length->string, err));
+        GG_TRY(gg_at(gg_json_number(length, &parameters.length[k], err), length->string, err));
         if (angle)
-            GG_TRY(gg_at_key(gg_json_number(angle, &parameters.angle[k], err), angle->string, err));
+            GG_TRY(gg_at(gg_json_number(angle, &parameters.angle[k], err), angle->string, err));
     }
     return gg_cell_from_parameters(&parameters, cell, err);
 }

@@ -16,14 +16,6 @@ typedef struct {
 gg_status gg_pick_members(const cJSON *object, const char *const *keys, const cJSON **members,
                           gg_unknown_keys *unknown, gg_error *err);
 
-/* Returns `status`, with "KEY: " before the message if it is a failure. */
-static inline gg_status gg_at_key(gg_status status, const char *key, gg_error *err)
-{
-    if (status != GG_OK)
-        gg_error_prefix(err, "%s", key);
-    return status;
-}
-
 /* Three rows of three numbers, which must pass gg_cell_check. */
 gg_status gg_json_cell_vectors(const cJSON *rows, gg_matrix *cell, gg_error *err);
 

@@ -157,7 +157,7 @@ static gg_status note_atom(pdb_file *file, record atom, gg_error *err)
     }
     if (!file->model_is_chosen)
         return GG_OK;
-    GG_TRY(gg_check_atom_count((double)file->atom_count + 1, err));
+    GG_TRY(gg_check_atom_count(file->atom_count + 1, err));
     if (!gg_array_reserve(file->atoms, file->atom_capacity, file->atom_count + 1))
         return gg_out_of_memory(err);
     file->atoms[file->atom_count++] = atom;

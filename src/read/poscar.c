@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "read/choice.h"
+#include "read/complaints.h"
 #include "read/formats.h"
 #include "read/scan.h"
 #include "read/species.h"
@@ -102,7 +103,7 @@ static gg_status read_cell(poscar *file, gg_matrix *cell, gg_error *err)
 
 static gg_status add_species(poscar *file, const char *name, gg_error *err)
 {
-    GG_TRY(gg_check_atom_count((double)file->species_count, err));
+    GG_TRY(gg_check_atom_count(file->species_count, err));
     if (!gg_array_reserve(file->species, file->species_capacity, file->species_count + 1))
         return gg_out_of_memory(err);
     species *added = &file->species[file->species_count++];
@@ -133,7 +134,7 @@ static gg_status read_species(poscar *file, gg_error *err)
                 file->species[counted].count = count;
             counted++;
             file->atom_count += count;
-            GG_TRY(gg_check_atom_count((double)file->atom_count, err));
+            GG_TRY(gg_check_atom_count(file->atom_count, err));
         }
         if (counted == 0)
             return gg_bad_input(err, "this line must hold the number of atoms of each species");
@@ -208,10 +209,7 @@ static gg_status read_atoms(poscar *file, gg_listing *listing, gg_error *err)
             if (found > 0)
                 advance(file);
             if (*file->line == '\0')
-                return gg_bad_input(err,
-                                    "the file ends after %zu of its %zu atoms; it is cut "
-                                    "short, or the counts are wrong",
-                                    found, file->atom_count);
+                return gg_too_few_atoms(found, file->atom_count, err);
             gg_site site = {.occupancy = NAN,
                             .place = (uint32_t)file->lines.number,
                             .number = kind->number,
@@ -229,8 +227,7 @@ static gg_status read_atoms(poscar *file, gg_listing *listing, gg_error *err)
     return GG_OK;
 }
 
-/* Velocities may follow, one for each atom. Fewer lines of numbers are atoms that were not counted.
- */
+/* Velocities may follow, one for each atom. Fewer lines of numbers are uncounted atoms. */
 static gg_status check_rest(poscar *file, gg_error *err)
 {
     double values[3];
@@ -241,14 +238,11 @@ static gg_status check_rest(poscar *file, gg_error *err)
         extra++;
     if (follows_at_once && extra > 0 && extra != file->atom_count) {
         file->lines.number = first_line;
-        return gg_bad_input(err,
-                            "there are more atoms than the %zu that the counts add up to; "
-                            "correct them",
-                            file->atom_count);
+        return gg_too_many_atoms(file->atom_count, err);
     }
     for (; *file->line; advance(file))
         if (strcasestr(file->line, "configuration="))
-            return gg_bad_input(err, "a second structure starts here; save each in its own file");
+            return gg_second_structure(err);
     return GG_OK;
 }
 

@@ -1,4 +1,5 @@
 /* What pymatgen's Structure.as_dict() gives, and so the Materials Project. */
+#include "read/complaints.h"
 #include "read/formats.h"
 #include "read/members.h"
 #include "read/species.h"
@@ -23,13 +24,13 @@ static gg_status read_lattice(const cJSON *lattice, gg_matrix *cell, gg_warnings
     GG_TRY(gg_pick_members(lattice, KEYS, members, NULL, err));
     cJSON_ArrayForEach (is_periodic, members[PBC]) {
         if (cJSON_IsFalse(is_periodic)) {
-            gg_warn(warnings, "pbc says that an axis is not periodic; all three are taken to be");
+            gg_warn_not_periodic(warnings);
             break;
         }
     }
     if (!members[MATRIX])
         return gg_json_cell_parameters(members + PARAMETERS, cell, err);
-    return gg_at_key(gg_json_cell_vectors(members[MATRIX], cell, err), "matrix", err);
+    return gg_at(gg_json_cell_vectors(members[MATRIX], cell, err), "matrix", err);
 }
 
 static gg_status add_species(const cJSON *species, gg_site site, const char *label,
@@ -47,7 +48,7 @@ static gg_status add_species(const cJSON *species, gg_site site, const char *lab
     if (site.number == 0) /* a DummySpecies */
         site.number = GG_SPECIES_DUMMY;
     if (members[OCCUPANCY])
-        GG_TRY(gg_at_key(gg_json_number(members[OCCUPANCY], &site.occupancy, err), "occu", err));
+        GG_TRY(gg_at(gg_json_number(members[OCCUPANCY], &site.occupancy, err), "occu", err));
     return gg_listing_add_site(listing, &site,
                                site.number == GG_SPECIES_FROM_LABEL ? symbol : label, err);
 }
@@ -64,7 +65,7 @@ static gg_status read_site(const cJSON *object, uint32_t place, gg_listing *list
         return GG_OK;
     }
     gg_site site = {.occupancy = NAN, .place = place, .is_cartesian = !members[ABC]};
-    GG_TRY(gg_at_key(gg_json_numbers(position, 3, site.position, err), position->string, err));
+    GG_TRY(gg_at(gg_json_numbers(position, 3, site.position, err), position->string, err));
     if (!cJSON_IsArray(members[SPECIES]))
         return gg_bad_input(err, "needs \"species\": a list such as [{\"element\": \"Zn\"}]");
     listing->placeholder_count += !members[SPECIES]->child;
@@ -72,7 +73,7 @@ static gg_status read_site(const cJSON *object, uint32_t place, gg_listing *list
     bool is_mixed = species && species->next; /* then the label only lists the species */
     const char *label = is_mixed ? NULL : cJSON_GetStringValue(members[LABEL]);
     for (; species; species = species->next)
-        GG_TRY(gg_at_key(add_species(species, site, label, listing, err), "species", err));
+        GG_TRY(gg_at(add_species(species, site, label, listing, err), "species", err));
     return GG_OK;
 }
 
@@ -86,8 +87,7 @@ gg_status gg_list_pymatgen(const cJSON *structure, gg_listing *listing, gg_warni
     if (!members[LATTICE])
         return gg_bad_input(err, "there is no cell: it has \"sites\" but no \"lattice\", like a "
                                  "pymatgen Molecule; save a Structure");
-    GG_TRY(
-        gg_at_key(read_lattice(members[LATTICE], &listing->cell, warnings, err), "lattice", err));
+    GG_TRY(gg_at(read_lattice(members[LATTICE], &listing->cell, warnings, err), "lattice", err));
     if (!cJSON_IsArray(members[SITES]))
         return gg_bad_input(err, "sites: must be a list");
     uint32_t place = 1;

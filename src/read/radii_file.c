@@ -1,12 +1,12 @@
 #include "read/radii_file.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/file.h"
 #include "base/limits.h"
-#include "read/listing.h"
 #include "read/scan.h"
 
 typedef struct {
@@ -74,8 +74,8 @@ static gg_status read_table(char *text, gg_radii *radii, gg_error *err)
         GG_TRY(gg_at_line(read_line(line, &table, err), lines.number, err));
     if (table.count == 0)
         return gg_bad_input(err, "it holds no radii; write lines such as \"Zn 1.39\"");
-    if (isnan(table.listed.of[1]))
-        table.listed.of[1] = table.deuterium;
+    if (isnan(table.listed.of[GG_HYDROGEN]))
+        table.listed.of[GG_HYDROGEN] = table.deuterium;
     for (int number = 0; number < GG_ELEMENT_COUNT; number++)
         if (!isnan(table.listed.of[number]))
             radii->of[number] = table.listed.of[number];
@@ -88,8 +88,6 @@ gg_status gg_read_radii(const char *path, gg_radii *radii, gg_error *err)
     gg_status status = gg_file_read_text(path, GG_MAX_JSON_BYTES, &text, err);
     if (status == GG_OK)
         status = read_table(text, radii, err);
-    if (status != GG_OK)
-        gg_error_prefix(err, "%s", path);
     free(text);
-    return status;
+    return gg_at(status, path, err);
 }

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/ascii.h"
 #include "base/error.h"
 
 /* Start from {.rest = text}. */
@@ -21,29 +22,6 @@ char *gg_next_filled_line(gg_lines *lines);
 
 /* Passes over `count` lines that are not blank, leaving them uncut. Returns how many there were. */
 size_t gg_skip_filled_lines(gg_lines *lines, size_t count);
-
-/* Spaces, tabs and the control characters, such as DOS's end-of-file mark. */
-static inline bool gg_is_blank(char c)
-{
-    return c != '\0' && (unsigned char)c <= ' ';
-}
-
-static inline bool gg_is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-static inline bool gg_is_letter(char c)
-{
-    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
-}
-
-static inline char *gg_skip_blanks(const char *text)
-{
-    while (gg_is_blank(*text))
-        text++;
-    return (char *)text;
-}
 
 /* `text` without the blanks around it. */
 char *gg_trim(char *text);

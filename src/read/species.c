@@ -1,12 +1,11 @@
 #include "read/species.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "base/text.h"
 #include "read/scan.h"
 
-enum { NONE = -1, HYDROGEN = 1, OXYGEN = 8, TUNGSTEN = 74, LAST_IN_CRYSTALS = 98 };
+enum { NONE = -1, LAST_IN_CRYSTALS = 98 };
 
 /* The letters that a name starts with, and the elements that they could mean. */
 typedef struct {
@@ -28,11 +27,6 @@ typedef struct {
     const bool *in_formula;
 } evidence;
 
-static bool is_lower(char c)
-{
-    return c >= 'a' && c <= 'z';
-}
-
 static reading read_name(const char *name)
 {
     static const char *const DUMMIES[] = {"Du", "Dum", "Dummy", "Bq", "Lp", "Vac", NULL};
@@ -49,7 +43,7 @@ static reading read_name(const char *name)
     found.two = gg_element_number((char[]){found.letters[0], found.letters[1], '\0'});
     found.is_dummy = (length > 2 || found.two == NONE) && gg_text_find(found.letters, DUMMIES) >= 0;
     if (length > 2 && gg_text_find(found.letters, WATER) >= 0) {
-        found.one = OXYGEN;
+        found.one = GG_OXYGEN;
         found.two = NONE;
     }
     return found;
@@ -66,7 +60,8 @@ static bool is_plainly_two_letters(int number)
 
 static bool is_proper_case(const reading *name)
 {
-    return !is_lower(name->letters[0]) && is_lower(name->letters[1]) && !is_lower(name->letters[2]);
+    return !gg_is_lower(name->letters[0]) && gg_is_lower(name->letters[1]) &&
+           !gg_is_lower(name->letters[2]);
 }
 
 /* True for "Si/Al" and "Si0.75Al0.25", but not for VASP's "Si/0af3" or Sybyl's "C.ar". */
@@ -80,7 +75,7 @@ static bool names_a_mixture(const char *symbol)
         (gg_is_digit(gap[0]) && gap[1] == '.') || (next > gap && strchr("/,+ ", next[-1]));
     bool is_hash = gap[0] == '/' && strlen(gap) > 3 &&
                    gap[1 + strspn(gap + 1, "0123456789abcdefABCDEF")] == '\0';
-    return gap > symbol && is_parted && !is_lower(*next) && !is_hash &&
+    return gap > symbol && is_parted && !gg_is_lower(*next) && !is_hash &&
            gg_element_number(read_name(next).letters) > 0;
 }
 
@@ -95,7 +90,7 @@ gg_status gg_species_of_symbol(const char *symbol, int16_t *number, gg_error *er
     if (name.is_dummy)
         *number = GG_SPECIES_DUMMY;
     else if (name.one == NONE && name.two == NONE)
-        return gg_bad_input(err, "\"%.40s\" is not an element; use a symbol such as Zn", symbol);
+        return gg_not_an_element(symbol, err);
     else if (name.two == NONE || name.one == NONE)
         *number = (int16_t)(name.two == NONE ? name.one : name.two);
     else if (name.two > LAST_IN_CRYSTALS && !is_proper_case(&name))
@@ -118,7 +113,7 @@ void gg_note_formula(const char *formula, bool in_formula[GG_ELEMENT_COUNT])
         if (name.two != NONE)
             in_formula[name.two] = true;
         /* CO in a formula without blanks counts as cobalt, carbon and oxygen. */
-        if (name.two != NONE && (stands_alone || is_lower(c[1])))
+        if (name.two != NONE && (stands_alone || gg_is_lower(c[1])))
             c++;
         else if (name.one != NONE)
             in_formula[name.one] = true;
@@ -169,7 +164,7 @@ static evidence gather_evidence(const gg_listing *listing)
 static int choose_in_proper_case(const reading *name, const evidence *seen, bool *is_guess)
 {
     bool has_one = seen->in_formula[name->one],
-         is_light = name->one == HYDROGEN || name->one == OXYGEN;
+         is_light = name->one == GG_HYDROGEN || name->one == GG_OXYGEN;
     uint32_t suffixes = seen->suffixes[name->one], own = suffix_bit(name);
     bool is_in_series = suffixes & (own << 1 | own >> 1); /* Ca and Cb, or Hd and He */
     if (seen->in_formula[name->two])
@@ -204,7 +199,7 @@ static int choose(const gg_site *site, const char *label, const reading *name, c
         return name->two;
     if (has_one && !has_two)
         return name->one;
-    bool has_capital_suffix = seen->has_proper_case && !is_lower(name->letters[1]);
+    bool has_capital_suffix = seen->has_proper_case && !gg_is_lower(name->letters[1]);
     return has_capital_suffix && !has_two && seen->is_named[name->one] ? name->one : NONE;
 }
 
@@ -212,7 +207,7 @@ static int choose(const gg_site *site, const char *label, const reading *name, c
 static bool has_prefix(const char *label, const reading *name)
 {
     const char *underscore = strchr(label, '_');
-    return is_lower(name->letters[1]) && is_lower(name->letters[2]) && underscore &&
+    return gg_is_lower(name->letters[1]) && gg_is_lower(name->letters[2]) && underscore &&
            gg_element_number(read_name(underscore).letters) > 0;
 }
 
@@ -238,7 +233,7 @@ static gg_status resolve(gg_site *site, const char *label, const evidence *seen,
                             "or element, or a label such as %s1 or %s1",
                             one, two, one, two);
     }
-    if (chosen == TUNGSTEN && seen->has_formula && !seen->in_formula[TUNGSTEN])
+    if (chosen == GG_TUNGSTEN && seen->has_formula && !seen->in_formula[GG_TUNGSTEN])
         return gg_bad_input(err, "the label could be tungsten or water, and the formula has no W; "
                                  "give the atom a type symbol, or a label such as O1");
     site->number = (int16_t)chosen;
@@ -276,7 +271,7 @@ gg_status gg_resolve_labels(gg_listing *listing, gg_warnings *warnings, gg_error
         gg_warn(warnings,
                 "judged the element of %zu site%s from the label alone, such as %.40s as %s; check "
                 "the formula",
-                guesses, guesses == 1 ? "" : "s", listing->labels + example.label,
+                guesses, gg_plural(guesses), listing->labels + example.label,
                 gg_elements[example.number].symbol);
     return GG_OK;
 }

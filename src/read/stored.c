@@ -1,10 +1,10 @@
 #include "read/stored.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/path.h"
@@ -206,7 +206,7 @@ static gg_status read_grid(gg_stored *stored, gg_error *err)
 static gg_status read_all(const char *path, gg_stored *stored, gg_error *err)
 {
     if (access(path, R_OK) != 0)
-        return gg_bad_input(err, "cannot read it: %s; check the path", strerror(errno));
+        return gg_file_cannot_read(err);
     gg_h5_open(&stored->h5, path);
     stored->is_open = true;
     if (stored->h5.has_failed)
@@ -219,17 +219,10 @@ static gg_status read_all(const char *path, gg_stored *stored, gg_error *err)
     return read_grid(stored, err);
 }
 
-static gg_status in_file(const gg_stored *stored, gg_status status, gg_error *err)
-{
-    if (status != GG_OK)
-        gg_error_prefix(err, "%s", stored->path);
-    return status;
-}
-
 gg_status gg_stored_open(const char *path, gg_stored *stored, gg_error *err)
 {
     *stored = (gg_stored){.path = path, .distance = H5I_INVALID_HID};
-    return in_file(stored, read_all(path, stored, err), err);
+    return gg_at(read_all(path, stored, err), stored->path, err);
 }
 
 gg_status gg_stored_read_field(gg_stored *stored, const gg_stored_points *points, float *values,
@@ -245,7 +238,7 @@ gg_status gg_stored_read_field(gg_stored *stored, const gg_stored_points *points
     gg_h5_close(&stored->h5, whole);
     for (hsize_t n = 0; is_sound && n < count[0] * count[1] * count[2]; n++)
         is_sound = isfinite(values[n]);
-    return in_file(stored, is_sound ? GG_OK : damaged("/distance", err), err);
+    return gg_at(is_sound ? GG_OK : damaged("/distance", err), stored->path, err);
 }
 
 typedef char dataset_name[64];
@@ -272,14 +265,14 @@ gg_status gg_stored_read_blocking(gg_stored *stored, size_t probe, double **rows
     *rows = NULL;
     *count = find_blocking(stored, probe, name).size[0];
     if (*count > GG_MAX_SITE_IMAGES)
-        return in_file(stored, damaged(name, err), err);
+        return gg_at(damaged(name, err), stored->path, err);
     if (!(*rows = calloc(*count + 1, 4 * sizeof **rows)))
         return gg_out_of_memory(err);
     gg_status status = read_numbers(&stored->h5, name, GG_H5_SHAPE(*count, 4), *rows, err);
     for (size_t n = 0; status == GG_OK && n < *count; n++)
         if ((*rows)[4 * n + 3] < 0)
             status = damaged(name, err);
-    return in_file(stored, status, err);
+    return gg_at(status, stored->path, err);
 }
 
 void gg_stored_close(gg_stored *stored)

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "read/choice.h"
+#include "read/complaints.h"
 #include "read/formats.h"
 #include "read/scan.h"
 #include "read/species.h"
@@ -170,7 +171,7 @@ static gg_status read_frame(frame *chosen, gg_listing *listing, gg_warnings *war
     GG_TRY(
         gg_at_line(read_properties(values[PROPERTIES], &layout, err), chosen->comment_line, err));
     if (values[PBC] && strpbrk(values[PBC], "Ff0"))
-        gg_warn(warnings, "pbc says that an axis is not periodic; all three are taken to be");
+        gg_warn_not_periodic(warnings);
     if (values[OCCUPANCY] && !layout.occupancy && strstr(values[OCCUPANCY], "0."))
         gg_warn(warnings,
                 "ignored the partial occupancies on the comment line, as ASE writes them; "
@@ -194,7 +195,7 @@ static bool is_count_line(char *line, size_t *count)
 /* The comment may be blank, and so may lines before it. It is told by its Lattice. */
 static gg_status skip_frame(gg_lines *lines, frame *found, gg_error *err)
 {
-    GG_TRY(gg_check_atom_count((double)found->count, err));
+    GG_TRY(gg_check_atom_count(found->count, err));
     found->comment = gg_next_line(lines);
     if (found->comment && *gg_skip_blanks(found->comment) == '\0') {
         const char *next = gg_skip_blanks(lines->rest);
@@ -205,10 +206,7 @@ static gg_status skip_frame(gg_lines *lines, frame *found, gg_error *err)
     found->atoms = *lines;
     size_t skipped = gg_skip_filled_lines(lines, found->count);
     if (!found->comment || skipped < found->count)
-        return gg_bad_input(err,
-                            "the file ends after %zu of its %zu atoms; it is cut short, or the "
-                            "count is wrong",
-                            skipped, found->count);
+        return gg_too_few_atoms(skipped, found->count, err);
     return GG_OK;
 }
 
@@ -240,8 +238,7 @@ static gg_status find_frames(gg_lines *lines, gg_choice *choice, frame *chosen, 
         } else if (choice->count == 0 && copy[strspn(copy, " \t")] != '#') {
             break;
         } else if (has_lattice && looks_like_an_atom(copy)) {
-            return gg_bad_input(err, "there are more atoms than the count of %zu; correct it",
-                                found.count);
+            return gg_too_many_atoms(found.count, err);
         }
     }
     if (choice->count == 0)

@@ -23,10 +23,7 @@ static gg_status read_radii(const char *path, gg_settings *settings, gg_error *e
     const gg_setting *radii = gg_setting_find("radii", GG_FOR_RUN);
     const cJSON value = {.type = cJSON_String, .valuestring = (char *)path};
     settings->given_by_flag |= gg_setting_bit(radii);
-    gg_status status = radii->type->read(radii, &value, "", settings, err);
-    if (status != GG_OK)
-        gg_error_prefix(err, "-r");
-    return status;
+    return gg_at(radii->type->read(radii, &value, "", settings, err), "-r", err);
 }
 
 static gg_status read_inputs(network_state *run, gg_error *err)
@@ -61,10 +58,8 @@ static gg_status analyse(network_state *run, gg_error *err)
         options->probes[options->probe_count++] = run->settings->probes.radius[0];
     options->threads = gg_hardware_threads(run->settings);
     options->progress = run->progress;
-    gg_status status = gg_pores_analyse(&run->job.framework, options, &run->job.pores, err);
-    if (status != GG_OK)
-        gg_error_prefix(err, "%s", run->job.argument);
-    return status;
+    return gg_at(gg_pores_analyse(&run->job.framework, options, &run->job.pores, err),
+                 run->job.argument, err);
 }
 
 static gg_status fill_output(network_state *run, size_t n, gg_error *err)
