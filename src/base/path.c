@@ -19,6 +19,11 @@ const char *gg_path_extension(const char *path)
     return dot && dot != name ? dot : name + strlen(name);
 }
 
+int gg_path_stem_end(const char *path)
+{
+    return (int)(gg_path_extension(path) - path);
+}
+
 char *gg_path_stem(const char *path)
 {
     return gg_path_with_extension(gg_path_name(path), "");
@@ -26,7 +31,7 @@ char *gg_path_stem(const char *path)
 
 char *gg_path_with_extension(const char *path, const char *extension)
 {
-    return gg_text_format("%.*s%s", (int)(gg_path_extension(path) - path), path, extension);
+    return gg_text_format("%.*s%s", gg_path_stem_end(path), path, extension);
 }
 
 char *gg_path_beside(const char *file, const char *path)

@@ -10,6 +10,9 @@ const char *gg_path_name(const char *path);
 /* "dir/a.b.cif" gives ".cif"; a name without one gives its empty end. */
 const char *gg_path_extension(const char *path);
 
+/* "dir/a.b.cif" gives 7, the length without the extension. */
+int gg_path_stem_end(const char *path);
+
 /* "dir/a.b.cif" gives "a.b". */
 char *gg_path_stem(const char *path);
 

@@ -25,12 +25,11 @@ static gg_status open_lock(const char *folder, int *lock, gg_error *err)
     if (stat(folder, &info) == 0 && !S_ISDIR(info.st_mode))
         return gg_bad_input(err, "%s: this is a file; give a batch a folder for its output",
                             folder);
-    gg_pending file = {.path = folder,
-                       .target = gg_text_format("%s/" GG_STATE_FOLDER "/lock", folder)};
-    gg_status status = file.target ? gg_pending_make_folders(&file, err) : gg_out_of_memory(err);
-    if (status == GG_OK && (*lock = open(file.target, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0)
-        status = gg_pending_failure(&file, errno, err);
-    free(file.target);
+    char *file = gg_text_format("%s/" GG_STATE_FOLDER "/lock", folder);
+    gg_status status = file ? gg_disk_make_folders(file, folder, err) : gg_out_of_memory(err);
+    if (status == GG_OK && (*lock = open(file, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0)
+        status = gg_cannot_write(folder, errno, err);
+    free(file);
     return status;
 }
 
@@ -90,7 +89,7 @@ const char *gg_folder_probe_ending(const char *stem)
 
 static void cut_extension(char *name)
 {
-    name[gg_path_extension(name) - name] = '\0';
+    name[gg_path_stem_end(name)] = '\0';
 }
 
 static bool is_stray(const char *file, const gg_history *history)
@@ -123,5 +122,5 @@ gg_status gg_folder_sweep(const char *folder, const gg_history *history, gg_erro
     int cause = errno;
     if (listing)
         closedir(listing);
-    return cause ? gg_pending_failure(&(gg_pending){.path = folder}, cause, err) : GG_OK;
+    return cause ? gg_cannot_write(folder, cause, err) : GG_OK;
 }

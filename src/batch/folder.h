@@ -7,7 +7,6 @@
 
 #define GG_STATE_FOLDER ".gridgen"
 #define GG_TABLE_NAME "summary.csv"
-#define GG_FIELD_EXTENSION ".h5"
 
 /* Makes the folder, and admits a shard unless it is running already, or others are that divide the
  * work differently: by another count, or from a `list` with another hash. `*lock` is a descriptor

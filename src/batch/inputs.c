@@ -15,6 +15,7 @@
 #include "batch/hash.h"
 #include "read/read.h"
 #include "write/block.h"
+#include "write/field_file.h"
 #include "write/pending.h"
 #include "write/sidecar.h"
 
@@ -62,7 +63,7 @@ static gg_status add_file(gatherer *gather, const char *source, gg_file_id file,
 /* A name alone would make a structure of POSCAR.h5. */
 static bool is_structure_name(const char *name)
 {
-    const char *const outputs[] = {".h5", GG_SIDECAR_EXTENSION, GG_BLOCK_EXTENSION,
+    const char *const outputs[] = {GG_FIELD_EXTENSION, GG_SIDECAR_EXTENSION, GG_BLOCK_EXTENSION,
                                    GG_PENDING_SUFFIX, NULL};
     return gg_read_knows_name(name) && gg_text_find(gg_path_extension(name), outputs) < 0;
 }

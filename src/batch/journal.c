@@ -6,11 +6,11 @@
 
 #include "base/text.h"
 #include "batch/folder.h"
-#include "write/pending.h"
+#include "write/disk.h"
 
 static gg_status cannot_write(const gg_journal *journal, gg_error *err)
 {
-    return gg_pending_failure(&(gg_pending){.path = journal->path}, errno, err);
+    return gg_cannot_write(journal->path, errno, err);
 }
 
 gg_status gg_journal_open(gg_journal *journal, const char *folder, gg_shard shard, gg_error *err)

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "batch/folder.h"
 #include "write/csv.h"
+#include "write/field_file.h"
 #include "write/pending.h"
 
 typedef struct {

@@ -1,6 +1,5 @@
 #include "batch/task.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +13,7 @@
 #include "batch/rows.h"
 #include "pores/memory.h"
 #include "write/block.h"
+#include "write/field_file.h"
 #include "write/pending.h"
 #include "write/sidecar.h"
 
@@ -139,8 +139,6 @@ static gg_status name_outputs(task *work, gg_error *err)
     return GG_OK;
 }
 
-static_assert(sizeof(gg_blocking_sphere) == 4 * sizeof(double), "spheres are printed as rows");
-
 static gg_status write_block(const gg_probe_result *probe, const char *path, gg_error *err)
 {
     gg_pending file = {0};
@@ -187,7 +185,7 @@ static gg_status measure_files(const task *work, cJSON *files, gg_error *err)
             continue;
         struct stat info;
         if (stat(work->paths[n], &info) != 0)
-            return gg_pending_failure(&(gg_pending){.path = work->paths[n]}, errno, err);
+            return gg_cannot_write(work->paths[n], errno, err);
         const char *ending = gg_path_name(work->paths[n]) + strlen(work->record.stem);
         if (!cJSON_AddNumberToObject(files, ending, (double)info.st_size))
             return gg_out_of_memory(err);

@@ -34,7 +34,7 @@ static gg_status print_json(const gg_tally *tally, const gg_settings *settings, 
     bool is_whole = cJSON_AddNumberToObject(report, "done", (double)tally->done) &&
                     cJSON_AddNumberToObject(report, "skipped", (double)tally->skipped) &&
                     cJSON_AddNumberToObject(report, "failed", (double)tally->failed) &&
-                    cJSON_AddNumberToObject(report, "seconds", rint(seconds * 1e6) / 1e6) &&
+                    gg_add_seconds(report, "seconds", seconds) &&
                     cJSON_AddStringToObject(report, "backend", gg_hardware_name(settings));
     return gg_print_json(report, is_whole, err);
 }

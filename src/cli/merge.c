@@ -10,7 +10,7 @@ static gg_status print_json(const gg_table_counts *counts, double seconds, gg_er
     bool is_whole = cJSON_AddNumberToObject(report, "done", (double)counts->ok) &&
                     cJSON_AddNumberToObject(report, "failed", (double)counts->failed) &&
                     cJSON_AddNumberToObject(report, "shards", (double)counts->shards) &&
-                    cJSON_AddNumberToObject(report, "seconds", rint(seconds * 1e6) / 1e6);
+                    gg_add_seconds(report, "seconds", seconds);
     return gg_print_json(report, is_whole, err);
 }
 

@@ -72,9 +72,9 @@ cJSON *gg_framework_report(const gg_framework *framework, const gg_warnings *war
     return NULL;
 }
 
-static bool add_seconds(cJSON *seconds, const char *key, double value)
+bool gg_add_seconds(cJSON *object, const char *key, double seconds)
 {
-    return cJSON_AddNumberToObject(seconds, key, rint(value * 1e6) / 1e6);
+    return cJSON_AddNumberToObject(object, key, rint(seconds * 1e6) / 1e6);
 }
 
 bool gg_add_work_report(cJSON *report, const gg_job *job, const char *backend, double total)
@@ -84,11 +84,11 @@ bool gg_add_work_report(cJSON *report, const gg_job *job, const char *backend, d
     if (!cJSON_AddStringToObject(report, "backend", backend))
         return false;
     cJSON *seconds = cJSON_AddObjectToObject(report, "seconds");
-    return add_seconds(seconds, "read", job->seconds.read) &&
-           add_seconds(seconds, "field", job->seconds.field) &&
-           add_seconds(seconds, "pores", job->seconds.pores) &&
-           add_seconds(seconds, "write", job->seconds.write) &&
-           add_seconds(seconds, "total", total);
+    return gg_add_seconds(seconds, "read", job->seconds.read) &&
+           gg_add_seconds(seconds, "field", job->seconds.field) &&
+           gg_add_seconds(seconds, "pores", job->seconds.pores) &&
+           gg_add_seconds(seconds, "write", job->seconds.write) &&
+           gg_add_seconds(seconds, "total", total);
 }
 
 gg_status gg_print_json(cJSON *report, bool is_whole, gg_error *err)

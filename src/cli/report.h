@@ -21,6 +21,9 @@ void gg_print_backend(const char *name, const char *hardware, const char *reason
 /* A new object with the keys that every such command has, or NULL without memory. */
 cJSON *gg_framework_report(const gg_framework *framework, const gg_warnings *warnings);
 
+/* To the microsecond. False without memory. */
+bool gg_add_seconds(cJSON *object, const char *key, double seconds);
+
 /* Adds `backend`, `seconds`, and `pores` if the job has them. False without memory. */
 bool gg_add_work_report(cJSON *report, const gg_job *job, const char *backend, double total);
 

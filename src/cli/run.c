@@ -7,6 +7,7 @@
 #include "cli/pores_summary.h"
 #include "cli/report.h"
 #include "job/hardware.h"
+#include "write/field_file.h"
 #include "write/sidecar.h"
 
 typedef struct {
@@ -17,11 +18,6 @@ typedef struct {
     double start;
 } run_state;
 
-static int stem_length(const char *path)
-{
-    return (int)(gg_path_extension(path) - path);
-}
-
 static gg_status compute(run_state *run, const char *argument, gg_error *err)
 {
     gg_job *job = &run->job;
@@ -30,7 +26,8 @@ static gg_status compute(run_state *run, const char *argument, gg_error *err)
     GG_TRY(gg_job_plan_grid(job, settings, err));
     if (settings->output[0] == '\0') {
         const char *name = gg_path_name(argument);
-        snprintf(settings->output, sizeof settings->output, "%.*s.h5", stem_length(name), name);
+        snprintf(settings->output, sizeof settings->output, "%.*s" GG_FIELD_EXTENSION,
+                 gg_path_stem_end(name), name);
     }
     GG_TRY(gg_job_check_field(job, settings, settings->output, err));
     run->reason = gg_hardware_choose(settings, gg_hardware_is_large(job, settings));
@@ -75,7 +72,7 @@ static void print_summary(const run_state *run)
     gg_print_backend(run->hardware.field->name, run->hardware.field->hardware, run->reason);
     gg_print_line("output", "%s, after %.3g s", output, gg_now() - run->start);
     if (job->has_sidecar)
-        gg_print_line("ParaView", "%.*s" GG_SIDECAR_EXTENSION, stem_length(output), output);
+        gg_print_line("ParaView", "%.*s" GG_SIDECAR_EXTENSION, gg_path_stem_end(output), output);
 }
 
 static gg_status run_command(gg_invocation *call, gg_error *err)

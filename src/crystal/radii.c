@@ -27,6 +27,13 @@ bool gg_radii_from_set(const char *name, gg_radii *radii)
     return true;
 }
 
+void gg_radii_lay_over(gg_radii *radii, const gg_radii *overrides)
+{
+    for (int number = 0; number < GG_ELEMENT_COUNT; number++)
+        if (!isnan(overrides->of[number]))
+            radii->of[number] = overrides->of[number];
+}
+
 gg_status gg_radius_check(double radius, gg_error *err)
 {
     if (radius >= 0 && radius <= GG_MAX_RADIUS)

@@ -17,6 +17,9 @@ gg_radii gg_radii_none(void);
 /* Fills `radii` from "ccdc", "uff" or "zero", in any letter case. False for another name. */
 bool gg_radii_from_set(const char *name, gg_radii *radii);
 
+/* Replaces the radii for which `overrides` has one. */
+void gg_radii_lay_over(gg_radii *radii, const gg_radii *overrides);
+
 /* Gives the element `symbol` its radius, after checking both. */
 gg_status gg_radii_assign(gg_radii *radii, const char *symbol, double radius, gg_error *err);
 

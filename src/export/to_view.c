@@ -17,7 +17,7 @@ static gg_status link_to_input(gg_h5 *h5, const gg_pending *companion, const cha
 {
     char *target = gg_path_from(companion->path, input);
     if (!target)
-        return gg_pending_failure(companion, errno, err);
+        return gg_cannot_write(companion->path, errno, err);
     const char *const names[] = {"/distance", "/atoms"};
     for (size_t n = 0; n < GG_COUNT(names); n++)
         gg_h5_check(
@@ -35,7 +35,7 @@ static gg_status write_companion(const gg_export *export, gg_pending *file, gg_e
         status = link_to_input(&h5, file, export->input, err);
     gg_h5_check(&h5, H5Fflush(h5.file, H5F_SCOPE_LOCAL));
     if (!gg_h5_finish(&h5) && status == GG_OK)
-        status = gg_pending_failure(file, h5.cause, err);
+        status = gg_cannot_write(file->path, h5.cause, err);
     return status;
 }
 

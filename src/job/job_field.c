@@ -106,7 +106,7 @@ gg_status gg_job_check_field(const gg_job *job, const gg_settings *settings, con
 {
     GG_TRY(gg_job_check_output(job, settings, output, err));
     gg_field_contents contents = contents_of(job, settings, output);
-    return gg_pending_check_space(output, gg_field_file_least_bytes(&contents), err);
+    return gg_disk_check_space(output, gg_field_file_least_bytes(&contents), err);
 }
 
 gg_status gg_job_write_field(gg_job *job, const gg_settings *settings, gg_backend *backend,

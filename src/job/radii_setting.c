@@ -9,19 +9,12 @@
 #include "job/setting_types.h"
 #include "read/radii_file.h"
 
-static void lay_over(gg_radii *radii, const gg_radii *overrides)
-{
-    for (int number = 0; number < GG_ELEMENT_COUNT; number++)
-        if (!isnan(overrides->of[number]))
-            radii->of[number] = overrides->of[number];
-}
-
 gg_radii gg_settings_radii(const gg_settings *settings)
 {
     gg_radii radii = gg_radii_none();
     gg_radii_from_set(settings->radii.set, &radii);
-    lay_over(&radii, &settings->radii.overrides);
-    lay_over(&radii, &settings->flag_radii);
+    gg_radii_lay_over(&radii, &settings->radii.overrides);
+    gg_radii_lay_over(&radii, &settings->flag_radii);
     return radii;
 }
 

@@ -43,8 +43,10 @@ static gg_status split_numbers(const char *text, int most, double *numbers, int 
     }
 }
 
-gg_status gg_setting_read_list(const gg_setting *setting, const cJSON *value, int most,
-                               double *numbers, int *count, gg_error *err)
+/* Reads at most `most` numbers within the setting's range: a JSON list, one number, or text with
+ * commas between them. */
+static gg_status read_list(const gg_setting *setting, const cJSON *value, int most, double *numbers,
+                           int *count, gg_error *err)
 {
     *count = cJSON_IsArray(value) ? cJSON_GetArraySize(value) : 1;
     if (cJSON_IsString(value))
@@ -120,8 +122,7 @@ static gg_status read_numbers(const gg_setting *setting, const cJSON *value, con
 {
     (void)config;
     int count;
-    GG_TRY(gg_setting_read_list(setting, value, 3, GG_SETTING_VALUE(double, setting, settings),
-                                &count, err));
+    GG_TRY(read_list(setting, value, 3, GG_SETTING_VALUE(double, setting, settings), &count, err));
     return count == 3 ? GG_OK : gg_bad_input(err, "needs three numbers, not %d", count);
 }
 
@@ -140,7 +141,7 @@ static gg_status read_integers(const gg_setting *setting, const cJSON *value, co
     (void)config;
     double numbers[3] = {0};
     int count;
-    GG_TRY(gg_setting_read_list(setting, value, 3, numbers, &count, err));
+    GG_TRY(read_list(setting, value, 3, numbers, &count, err));
     if (count != 1 && count != 3)
         return gg_bad_input(err, "needs one whole number or three, not %d", count);
     for (int k = 0; k < 3; k++)
@@ -163,8 +164,7 @@ static gg_status read_probes(const gg_setting *setting, const cJSON *value, cons
 {
     (void)config;
     gg_probe_list *probes = GG_SETTING_VALUE(gg_probe_list, setting, settings);
-    GG_TRY(
-        gg_setting_read_list(setting, value, GG_MAX_PROBES, probes->radius, &probes->count, err));
+    GG_TRY(read_list(setting, value, GG_MAX_PROBES, probes->radius, &probes->count, err));
     return probes->count > 0 ? GG_OK : gg_bad_input(err, "needs at least one radius");
 }
 

@@ -23,11 +23,6 @@ extern const gg_setting_type gg_shard_setting;    /* gg_shard */
 extern const gg_setting_type gg_radii_setting;    /* gg_settings.radii */
 extern const gg_setting_type gg_radius_setting;   /* gg_settings.flag_radii */
 
-/* Reads at most `most` numbers within the setting's range: a JSON list, one number, or text with
- * commas between them. */
-gg_status gg_setting_read_list(const gg_setting *setting, const cJSON *value, int most,
-                               double *numbers, int *count, gg_error *err);
-
 /* Stores `value`, a path relative to `config`, as seen from the working folder. */
 gg_status gg_setting_read_path(const cJSON *value, const char *config, gg_setting_text path,
                                gg_error *err);

@@ -8,8 +8,6 @@
 #include "pores/graph.h"
 #include "pores/memory.h"
 
-static const double M2_CM3_PER_INVERSE_ANGSTROM = 1e4;
-
 typedef struct {
     const gg_framework *framework;
     const gg_pore_options *options;
@@ -112,7 +110,7 @@ static void convert_units(const gg_framework *framework, gg_probe_result *result
     result->accessible_cm3_g = result->accessible_fraction / density;
     result->occupiable_cm3_g = result->occupiable_fraction / density;
     result->accessible_m2_cm3 =
-        M2_CM3_PER_INVERSE_ANGSTROM * result->accessible_area / gg_cell_volume(&framework->cell);
+        GG_M2_CM3_PER_INVERSE_ANGSTROM * result->accessible_area / gg_cell_volume(&framework->cell);
     result->accessible_m2_g = result->accessible_m2_cm3 / density;
 }
 

@@ -3,12 +3,15 @@
 #ifndef GG_PORES_PORES_H
 #define GG_PORES_PORES_H
 
+#include <assert.h>
 #include <stdbool.h>
 
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/progress.h"
 #include "crystal/framework.h"
+
+#define GG_M2_CM3_PER_INVERSE_ANGSTROM 1e4
 
 typedef struct gg_pore_backend gg_pore_backend;
 
@@ -42,6 +45,8 @@ typedef struct {
     double radius;  /* Å */
 } gg_blocking_sphere;
 
+static_assert(sizeof(gg_blocking_sphere) == 4 * sizeof(double), "spheres are written as rows");
+
 typedef struct {
     double radius;
     int32_t channels, dimensionality;
@@ -73,7 +78,7 @@ void gg_pores_free(gg_pores *pores);
 /* One number of a record, or three for the axes, under the name that every output gives it. */
 typedef struct {
     const char *name;
-    const char *unit;      /* UTF-8; empty for counts and fractions */
+    const char *unit;      /* in ASCII; NULL for counts and fractions */
     size_t offset;         /* in the record */
     int length;            /* 1 or 3 */
     bool is_count;         /* int32_t rather than double */

@@ -76,9 +76,7 @@ static gg_status read_table(char *text, gg_radii *radii, gg_error *err)
         return gg_bad_input(err, "it holds no radii; write lines such as \"Zn 1.39\"");
     if (isnan(table.listed.of[GG_HYDROGEN]))
         table.listed.of[GG_HYDROGEN] = table.deuterium;
-    for (int number = 0; number < GG_ELEMENT_COUNT; number++)
-        if (!isnan(table.listed.of[number]))
-            radii->of[number] = table.listed.of[number];
+    gg_radii_lay_over(radii, &table.listed);
     return GG_OK;
 }
 

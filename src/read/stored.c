@@ -19,7 +19,8 @@ static gg_status damaged(const char *part, gg_error *err)
 
 bool gg_stored_is_named(const char *path)
 {
-    return gg_text_find(gg_path_extension(path), (const char *const[]){".h5", ".hdf5", NULL}) >= 0;
+    return gg_text_find(gg_path_extension(path),
+                        (const char *const[]){GG_FIELD_EXTENSION, ".hdf5", NULL}) >= 0;
 }
 
 static bool read_attribute(gg_h5 *h5, const char *name, hid_t type, void *value)

@@ -130,7 +130,7 @@ uint64_t gg_field_file_least_bytes(const gg_field_contents *contents)
 static gg_status status_of(const gg_field_file *file, gg_error *err)
 {
     if (file->h5.has_failed)
-        return gg_pending_failure(&file->pending[DATA], file->h5.cause, err);
+        return gg_cannot_write(file->pending[DATA].path, file->h5.cause, err);
     return GG_OK;
 }
 

@@ -10,6 +10,7 @@
 #include "write/chunks.h"
 #include "write/h5.h"
 
+#define GG_FIELD_EXTENSION ".h5"
 #define GG_FORMAT_NAME "gridgen"
 enum { GG_FORMAT_VERSION = 1 };
 

@@ -2,12 +2,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -17,56 +15,6 @@
 /* Held while a temporary file comes or goes, so that the list always matches the disk. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static gg_pending *unfinished;
-
-gg_status gg_pending_failure(const gg_pending *file, int cause, gg_error *err)
-{
-    bool is_full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
-    return gg_failed(err, "%s: cannot write it: %s; %s", file->path,
-                     cause ? strerror(cause) : "the write failed",
-                     is_full ? "free some space, or write less or elsewhere"
-                             : "check the folder, or choose another output");
-}
-
-gg_status gg_pending_make_folders(gg_pending *file, gg_error *err)
-{
-    char *path = file->target;
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        /* Such a path names no file until the folder is made, and then may name an input. */
-        bool leads_back = strstr(slash, "/../") != NULL;
-        *slash = '\0';
-        bool exists =
-            access(path, F_OK) == 0 || (!leads_back && (mkdir(path, 0777) == 0 || errno == EEXIST));
-        *slash = '/';
-        if (!exists && leads_back)
-            return gg_bad_input(err,
-                                "%s: going back out of a missing folder could overwrite an "
-                                "input; write the path without \"..\"",
-                                file->path);
-        if (!exists)
-            return gg_pending_failure(file, errno, err);
-    }
-    return GG_OK;
-}
-
-/* Some network filesystems report no size at all; a write there fails in its own time. */
-gg_status gg_pending_check_space(const char *path, uint64_t bytes, gg_error *err)
-{
-    char nearest[PATH_MAX]; /* the longest part of the path that exists */
-    snprintf(nearest, sizeof nearest, "%s%s", path[0] == '/' ? "/." : "./", path);
-    struct statvfs disk;
-    bool is_known;
-    for (char *slash;
-         !(is_known = statvfs(nearest, &disk) == 0) && (slash = strrchr(nearest, '/'));)
-        *slash = '\0';
-    is_known = is_known && disk.f_blocks > 0;
-    double available = is_known ? (double)disk.f_bavail * (double)disk.f_frsize : 0;
-    if (is_known && (double)bytes > available)
-        return gg_failed(err,
-                         "%s: it needs %.3g GB, over the limit of the %.3g GB of free disk space; "
-                         "free some, or write less or elsewhere",
-                         path, (double)bytes / 1e9, available / 1e9);
-    return GG_OK;
-}
 
 static char *temporary_name(const char *target)
 {
@@ -93,7 +41,8 @@ static gg_status choose_target(gg_pending *file, gg_error *err)
         return gg_bad_input(
             err, "%s: gridgen's messages go there; give the output a file of its own", path);
     file->target = exists ? realpath(path, NULL) : strdup(path);
-    return file->target ? gg_pending_make_folders(file, err) : gg_pending_failure(file, errno, err);
+    return file->target ? gg_disk_make_folders(file->target, path, err)
+                        : gg_cannot_write(file->path, errno, err);
 }
 
 gg_status gg_pending_create(gg_pending *file, const char *path, uint64_t bytes,
@@ -101,7 +50,7 @@ gg_status gg_pending_create(gg_pending *file, const char *path, uint64_t bytes,
 {
     *file = (gg_pending){.path = path};
     GG_TRY(choose_target(file, err));
-    GG_TRY(gg_pending_check_space(file->path, bytes, err));
+    GG_TRY(gg_disk_check_space(file->path, bytes, err));
     file->temporary = temporary_name(file->target);
     if (!file->temporary)
         return gg_out_of_memory(err);
@@ -112,7 +61,7 @@ gg_status gg_pending_create(gg_pending *file, const char *path, uint64_t bytes,
     bool is_created = create(file->temporary, context);
     int cause = errno;
     pthread_mutex_unlock(&lock);
-    return is_created ? GG_OK : gg_pending_failure(file, cause, err);
+    return is_created ? GG_OK : gg_cannot_write(file->path, cause, err);
 }
 
 static bool open_stream(const char *temporary, void *file)
@@ -127,7 +76,7 @@ gg_status gg_pending_open(gg_pending *file, const char *path, uint64_t bytes, gg
 
 gg_status gg_pending_check(const gg_pending *file, gg_error *err)
 {
-    return ferror(file->stream) ? gg_pending_failure(file, errno, err) : GG_OK;
+    return ferror(file->stream) ? gg_cannot_write(file->path, errno, err) : GG_OK;
 }
 
 static bool close_stream(gg_pending *file)
@@ -173,7 +122,7 @@ static gg_status put_in_place(gg_pending *files, size_t count, gg_error *err)
         if (!file->temporary ||
             (n > 0 ? put_in_place_for_now(file) : rename(file->temporary, file->target) == 0))
             continue;
-        gg_status status = gg_pending_failure(file, errno, err);
+        gg_status status = gg_cannot_write(file->path, errno, err);
         while (++n < count)
             if (files[n].temporary)
                 take_back(&files[n]);
@@ -186,7 +135,7 @@ gg_status gg_pending_commit(gg_pending *files, size_t count, gg_error *err)
 {
     for (size_t n = 0; n < count; n++)
         if (!close_stream(&files[n]))
-            return gg_pending_failure(&files[n], errno, err);
+            return gg_cannot_write(files[n].path, errno, err);
 
     pthread_mutex_lock(&lock);
     gg_status status = put_in_place(files, count, err);

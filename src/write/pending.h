@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "base/error.h"
+#include "write/disk.h"
 
 /* Temporary files are called NAME.XXXXXXXX.part. */
 #define GG_PENDING_SUFFIX ".part"
@@ -23,9 +23,6 @@ typedef struct gg_pending {
 
 /* Makes a new file called `temporary`; false, with errno, if it cannot or the name is taken. */
 typedef bool gg_file_creator(const char *temporary, void *context);
-
-/* Fails unless the disk that would hold `path` has `bytes` free. Its folder need not exist. */
-gg_status gg_pending_check_space(const char *path, uint64_t bytes, gg_error *err);
 
 /* Makes missing folders, checks that the disk has `bytes` free, and has `create` make the temporary
  * file. The caller ends with gg_pending_discard, whatever happens. Messages name the file. */
@@ -47,11 +44,5 @@ void gg_pending_discard(gg_pending *file);
 
 /* For a process about to end: removes every temporary file, and blocks whoever would touch one. */
 void gg_pending_abandon_all(void);
-
-/* Only makes the missing folders above `file->target`, for a file that is written in place. */
-gg_status gg_pending_make_folders(gg_pending *file, gg_error *err);
-
-/* The message for a failed write. `cause` is an errno value, or 0 if there is none. */
-gg_status gg_pending_failure(const gg_pending *file, int cause, gg_error *err);
 
 #endif

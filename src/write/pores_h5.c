@@ -1,18 +1,7 @@
 #include "write/pores_h5.h"
 
-#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
-
-static_assert(sizeof(gg_blocking_sphere) == 4 * sizeof(double), "spheres are written as rows");
-
-/* The file spells units in ASCII. NULL for none. */
-static const char *ascii_unit(const char *unit)
-{
-    if (strcmp(unit, "Å") == 0)
-        return "angstrom";
-    return strcmp(unit, "Å²") == 0 ? "angstrom^2" : NULL;
-}
 
 static hid_t type_of(const gg_descriptor *descriptor)
 {
@@ -27,7 +16,7 @@ static void put_record(gg_h5 *h5, hid_t group, const gg_descriptor *table, const
             gg_h5_put_attribute(h5, group, descriptor->name, type_of(descriptor), value);
         else
             gg_h5_put(h5, group, descriptor->name, type_of(descriptor),
-                      GG_H5_SHAPE(descriptor->length), value, ascii_unit(descriptor->unit));
+                      GG_H5_SHAPE(descriptor->length), value, descriptor->unit);
     }
 }
 
@@ -43,7 +32,7 @@ static gg_status put_regions(gg_h5 *h5, hid_t parent, const gg_probe_result *pro
             memcpy((char *)column + n * size, (const char *)&probe->regions[n] + descriptor->offset,
                    size);
         gg_h5_put(h5, group, descriptor->name, type_of(descriptor),
-                  GG_H5_SHAPE(probe->region_count), column, ascii_unit(descriptor->unit));
+                  GG_H5_SHAPE(probe->region_count), column, descriptor->unit);
     }
     gg_h5_close(h5, group);
     free(column);
@@ -54,7 +43,7 @@ static void put_distribution(gg_h5 *h5, hid_t parent, const gg_distribution *siz
 {
     hid_t group = gg_h5_group(h5, parent, "distribution");
     gg_h5_shape shape = GG_H5_SHAPE(sizes->bin_count);
-    gg_h5_put(h5, group, "diameter", H5T_NATIVE_DOUBLE, shape, sizes->diameter, ascii_unit("Å"));
+    gg_h5_put(h5, group, "diameter", H5T_NATIVE_DOUBLE, shape, sizes->diameter, "angstrom");
     gg_h5_put(h5, group, "fraction", H5T_NATIVE_DOUBLE, shape, sizes->fraction, NULL);
     gg_h5_close(h5, group);
 }

@@ -71,7 +71,7 @@ static void print_cell(const gg_zeopp_table *table)
 
 static void print_area(const gg_zeopp_table *table, const char *key, double area)
 {
-    const double per_volume = 1e4 * area / volume_of(table); /* 1/Å is 1e4 m²/cm³ */
+    const double per_volume = GG_M2_CM3_PER_INVERSE_ANGSTROM * area / volume_of(table);
     fprintf(table->out, " %s_A^2: %s %s_m^2/cm^3: %s %s_m^2/g: %s", key, plain(area).text, key,
             plain(per_volume).text, key,
             plain(per_volume / gg_framework_density(table->framework)).text);

@@ -58,5 +58,5 @@ gg_status gg_canvas_write_png(const gg_canvas *canvas, gg_pending *file, gg_erro
     errno = 0;
     if (png_image_write_to_stdio(&image, file->stream, false, canvas->pixels, 0, NULL))
         return GG_OK;
-    return gg_pending_failure(file, errno, err);
+    return gg_cannot_write(file->path, errno, err);
 }
