@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 
 #include "base/path.h"
 #include "base/text.h"
@@ -115,9 +114,15 @@ static bool is_wanted(const task *work, size_t path)
            (work->settings->grids && (path == FIELD || work->settings->view));
 }
 
+static size_t block_count(const task *work)
+{
+    const gg_settings *settings = work->settings;
+    return settings->pores && settings->blocking ? (size_t)settings->probes.count : 0;
+}
+
 static gg_status name_outputs(task *work, gg_error *err)
 {
-    const size_t blocks = work->job.pores.has_blocking ? work->job.pores.probe_count : 0;
+    const size_t blocks = block_count(work);
     char **paths = work->paths;
     work->path_count = FIRST_BLOCK + blocks;
     paths[FIELD] =
@@ -139,6 +144,27 @@ static gg_status name_outputs(task *work, gg_error *err)
     return GG_OK;
 }
 
+/* A field that fails because it is too large is the framework's fault, and the batch goes on. */
+static gg_status blame_size(const task *work, gg_status status)
+{
+    if (status != GG_FAILED)
+        return status;
+    double space = gg_disk_free_bytes(work->settings->output);
+    double bytes = (double)gg_field_value_bytes(&work->job.grid, work->settings->nearest);
+    return space >= AMPLE_SPACE && bytes > space ? GG_BAD_INPUT : status;
+}
+
+/* Refuses what cannot be written, before any long work. */
+static gg_status plan_outputs(task *work, gg_error *err)
+{
+    if (work->settings->grids || block_count(work) > 0)
+        GG_TRY(name_outputs(work, err));
+    if (!work->settings->grids)
+        return GG_OK;
+    return blame_size(work,
+                      gg_job_check_field(&work->job, work->settings, work->paths[FIELD], err));
+}
+
 static gg_status write_block(const gg_probe_result *probe, const char *path, gg_error *err)
 {
     gg_pending file = {0};
@@ -151,27 +177,16 @@ static gg_status write_block(const gg_probe_result *probe, const char *path, gg_
     return status;
 }
 
-static bool outgrows_disk(const task *work)
-{
-    struct statvfs disk;
-    if (statvfs(work->settings->output, &disk) != 0)
-        return false;
-    double space = (double)disk.f_bavail * (double)disk.f_frsize;
-    double point_bytes = sizeof(float) + (work->settings->nearest ? sizeof(int32_t) : 0);
-    return space >= AMPLE_SPACE && point_bytes * (double)gg_grid_points(&work->job.grid) > space;
-}
-
 /* The `start` comes first, so that no earlier record vouches for a file that is replaced. */
 static gg_status write_outputs(task *work, gg_backend *backend, gg_error *err)
 {
-    if (!work->settings->grids && !work->job.pores.has_blocking)
+    if (work->path_count == 0)
         return GG_OK;
-    GG_TRY(name_outputs(work, err));
     GG_TRY(append(work, work->record, GG_RECORD_START, err));
     if (work->settings->grids) {
         gg_status status =
             gg_job_write_field(&work->job, work->settings, backend, work->paths[FIELD], NULL, err);
-        GG_TRY(status == GG_FAILED && outgrows_disk(work) ? GG_BAD_INPUT : status);
+        GG_TRY(blame_size(work, status));
     }
     for (size_t n = FIRST_BLOCK; n < work->path_count; n++)
         GG_TRY(write_block(&work->job.pores.probes[n - FIRST_BLOCK], work->paths[n], err));
@@ -245,8 +260,10 @@ static gg_status compute(task *work, const gg_workbench *bench, gg_task_outcome 
         return GG_OK;
     }
     bool may_use_gpu = status == GG_OK && work->settings->backend == GG_BACKEND_CUDA;
-    if (status == GG_OK)
+    if (status == GG_OK) {
+        GG_TRY(plan_outputs(work, err));
         status = analyse(work, bench->hardware.pores, err);
+    }
     if (status == GG_FAILED && !may_use_gpu)
         *outcome = GG_TASK_STARVED;
     GG_TRY(status);

@@ -117,11 +117,15 @@ static uint64_t best_ratio(const gg_compression *compression)
     return !compression->is_on ? 1 : compression->precision > 0 ? 100 : 10;
 }
 
+uint64_t gg_field_value_bytes(const gg_grid *grid, bool has_nearest)
+{
+    return (sizeof(float) + (has_nearest ? sizeof(int32_t) : 0)) * (uint64_t)gg_grid_points(grid);
+}
+
 uint64_t gg_field_file_least_bytes(const gg_field_contents *contents)
 {
     const uint64_t atom_bytes = 5 * sizeof(double) + sizeof(int32_t);
-    uint64_t point_bytes = sizeof(float) + (contents->has_nearest ? sizeof(int32_t) : 0);
-    return point_bytes * (uint64_t)gg_grid_points(contents->grid) /
+    return gg_field_value_bytes(contents->grid, contents->has_nearest) /
                best_ratio(&contents->compression) +
            atom_bytes * contents->framework->atom_count +
            (contents->sidecar_path ? gg_view_bytes(contents->grid) : 0);

@@ -34,6 +34,9 @@ typedef struct {
     gg_pending pending[2]; /* the HDF5 file and the sidecar */
 } gg_field_file;
 
+/* Of /distance and /nearest, uncompressed. */
+uint64_t gg_field_value_bytes(const gg_grid *grid, bool has_nearest);
+
 /* With less disk space than this, the file is refused. */
 uint64_t gg_field_file_least_bytes(const gg_field_contents *contents);
 
