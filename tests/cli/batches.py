@@ -2,13 +2,10 @@
 
 import csv
 import json
-import subprocess
-import time
 from pathlib import Path
 
-from program import CUBE, call, command, save
-
-CARBON = 1.7  # its radius in the default set, in Å
+from outputs import files
+from program import CUBE, call, save
 
 
 def cube(path, edge=6):
@@ -38,18 +35,8 @@ def column(name, folder="out"):
 
 
 def results(folder="out"):
-    """Every file's bytes but the journals'."""
-    return {path.name: path.read_bytes() for path in Path(folder).iterdir() if path.is_file()}
+    return files(folder)
 
 
 def journal(folder="out", shard="0-of-1"):
     return Path(folder, ".gridgen", f"{shard}.jsonl")
-
-
-def start_until(is_reached, *words, **options):
-    """A batch that is still running when `is_reached()`."""
-    process = subprocess.Popen(command("batch", *words), stdout=subprocess.DEVNULL, **options)
-    while not is_reached():
-        assert process.poll() is None
-        time.sleep(0.001)
-    return process

@@ -4,6 +4,9 @@ import itertools
 
 import h5py
 import numpy as np
+from outputs import stored_atoms
+
+VALUE = 1e-4  # Å: how far a stored value may be from the exact one
 
 
 def field_at(points, cell, position, radius):
@@ -26,7 +29,6 @@ def check_file(path, samples=300):
         index = np.random.default_rng(0).integers(0, values.shape, (samples, 3))
         index[-1] = np.array(values.shape) - 1
         points = file["origin"][...] + index @ file["step"][...]
-        atoms = (file[name][...] for name in ("cell", "atoms/position", "atoms/radius"))
-        exact = field_at(points, *atoms)
-    assert np.abs(values[tuple(index.T)] - exact).max() <= 1e-4
+    exact = field_at(points, *stored_atoms(path))
+    assert np.abs(values[tuple(index.T)] - exact).max() <= VALUE
     return values

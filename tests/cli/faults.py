@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from outputs import files
 from program import GRIDGEN, is_sanitized
 
 FAULTY = GRIDGEN.parent / "tests/faults/gridgen"  # tests/faults/fault.h explains it
@@ -27,12 +28,6 @@ class Attempt:
     output: str
     messages: list[str]
     faults: list[str]  # the functions that failed
-
-
-def files(folder):
-    """The bytes of every file but a batch's journal and lock."""
-    paths = (path for path in Path(folder).rglob("*") if ".gridgen" not in path.parts)
-    return {str(path.relative_to(folder)): path.read_bytes() for path in paths if path.is_file()}
 
 
 def attempt(words, fault, number):

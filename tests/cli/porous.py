@@ -1,8 +1,8 @@
 """What the tests of pore analysis share."""
 
-import h5py
 import numpy as np
 from program import report, save
+from pytest import approx
 
 # How far a result may be from the exact one: a diameter in Å, and shares of the cell.
 DIAMETER, FRACTION, OCCUPIABLE = 1e-6, 5e-4, 1.5e-3
@@ -24,13 +24,32 @@ def pores_of(cell, position, radius, *flags):
     return report("pores", save_crystal(cell, position, radius), *BACKEND, *flags)["pores"]
 
 
-def stored_atoms(path):
-    with h5py.File(path) as file:
-        return [file[name][...] for name in ("cell", "atoms/position", "atoms/radius")]
-
-
 def spiral(count):
     """Unit vectors spread evenly over the sphere."""
     height = 1 - (2 * np.arange(count) + 1) / count
     turn, rim = np.arange(count) * np.pi * (3 - 5**0.5), np.sqrt(1 - height**2)
     return np.c_[rim * np.cos(turn), rim * np.sin(turn), height]
+
+
+def check_box_of_one_atom(pores, edges, radius):
+    a, b, c = edges
+    windows = [np.hypot(b, c), np.hypot(a, c), np.hypot(a, b)]
+    assert pores["pld_by_axis"] == approx(np.array(windows) - 2 * radius, abs=DIAMETER)
+    cavity = np.linalg.norm(edges) - 2 * radius
+    assert pores["lcd"] == pores["lcd_along_path"] == approx(cavity, abs=DIAMETER)
+
+
+def check_same_pores(found, expected, cells=1, narrower=0, diameter=2 * DIAMETER):
+    """Each of two results may be off by the whole tolerance."""
+    for key in ("lcd", "pld", "lcd_along_path"):
+        assert found[key] == approx(expected[key] - narrower, abs=diameter)
+    for one, two in zip(found["probes"], expected["probes"], strict=True):
+        assert one["dimensionality"] == two["dimensionality"]
+        for key in ("accessible_area", "pocket_area"):
+            assert one[key] == approx(cells * two[key], abs=1e-3)
+        for key in ("accessible_fraction", "pocket_fraction"):
+            assert one[key] == approx(two[key], abs=2 * FRACTION)
+        if not narrower:
+            assert one["occupiable_fraction"] == approx(
+                two["occupiable_fraction"], abs=2 * OCCUPIABLE
+            )

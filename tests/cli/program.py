@@ -2,7 +2,9 @@
 
 import json
 import os
+import resource
 import subprocess
+import time
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +13,8 @@ GRIDGEN = Path(os.environ.get("GRIDGEN", ROOT / "build/gridgen")).resolve()
 DATA = ROOT / "data"
 
 CUBE = {"cell": {"a": 6, "b": 6, "c": 6}, "atoms": [{"element": "C", "frac": [0, 0, 0]}]}
+CARBON_RADIUS = 1.7  # Å, in the default set
+CARBON_GRAMS = 12.011 / 6.02214076e23
 
 
 @cache
@@ -41,8 +45,30 @@ def refusal(*words, status=2, **options):
     return done.stderr
 
 
-def save(path, document):
+def start_until(is_reached, *words, **options):
+    """A command that is still running when `is_reached()`."""
+    process = subprocess.Popen(command(*words), stdout=subprocess.DEVNULL, **options)
+    while not is_reached():
+        assert process.poll() is None
+        time.sleep(0.001)
+    return process
+
+
+def cap_file_size(size):
+    """A `preexec_fn` under which no file grows past `size` bytes."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def without_gpus():
+    """An environment that hides them."""
+    return os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+
+
+def save(path, content):
+    """Writes bytes as they are, text as UTF-8, and anything else as JSON."""
+    if not isinstance(content, str | bytes):
+        content = json.dumps(content)
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(json.dumps(document), encoding="utf-8")
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path

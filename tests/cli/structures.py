@@ -4,9 +4,10 @@ import json
 from pathlib import Path
 
 import numpy as np
-from program import refusal, report
+from program import refusal, report, save
 
 ATOM_TAGS = "label type_symbol fract_x fract_y fract_z"
+WITH_OCCUPANCY = ATOM_TAGS + " occupancy"
 CELL_TAGS = ["length_a", "length_b", "length_c", "angle_alpha", "angle_beta", "angle_gamma"]
 
 
@@ -38,18 +39,11 @@ def pdb_cell(cell=(8, 9, 10, 90, 90, 90), symbol="P 1", z=1):
     return "CRYST1{:9.3f}{:9.3f}{:9.3f}{:7.2f}{:7.2f}{:7.2f}".format(*cell) + f" {symbol:11}{z:4}\n"
 
 
-def write(name, content):
-    if not isinstance(content, str | bytes):
-        content = json.dumps(content)
-    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
-    return name
-
-
 class Read:
     """The report on a file that must be read, and its atoms."""
 
     def __init__(self, name, content, *flags):
-        self.report = report("info", write(name, content), "-o", "read/out.json", *flags)
+        self.report = report("info", save(name, content), "-o", "read/out.json", *flags)
         self.framework = json.loads(Path("read/out.json").read_text(encoding="utf-8"))
         self.formula, self.warnings = self.report["formula"], self.report["warnings"]
         self.atoms = self.framework["atoms"]
@@ -69,6 +63,6 @@ class Read:
 
 
 def refused(name, content, *flags):
-    message = refusal("info", write(name, content), *flags)
+    message = refusal("info", save(name, content), *flags)
     assert name in message
     return message

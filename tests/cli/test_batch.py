@@ -8,11 +8,22 @@ import select
 import signal
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pytest
-from batches import CARBON, batch, column, cube, cubes, results, start_until, table
-from program import CUBE, DATA, call, refusal, report, save
+from batches import batch, column, cube, cubes, journal, results, table
+from outputs import dataset
+from program import (
+    CARBON_GRAMS,
+    CARBON_RADIUS,
+    CUBE,
+    DATA,
+    call,
+    refusal,
+    report,
+    save,
+    start_until,
+    without_gpus,
+)
 
 COLUMNS = "name source status message output atoms formula a b c alpha beta gamma volume density"
 PORE_COLUMNS = (
@@ -33,13 +44,16 @@ def test_table_holds_the_values_of_a_simple_cubic_lattice(backend):
     ):
         texts = [name, f"in/{name}.json", "ok", "", f"{name}.h5", "1", "C"]
         assert list(row.values())[:7] == texts
-        window, cavity = edge / math.sqrt(2) - CARBON, edge * math.sqrt(3) / 2 - CARBON
+        window, cavity = (
+            edge / math.sqrt(2) - CARBON_RADIUS,
+            edge * math.sqrt(3) / 2 - CARBON_RADIUS,
+        )
         expected = {
             "c": edge,
             "gamma": 90,
             "volume": edge**3,
-            "density": 12.011 * 1.66054 / edge**3,
-            "min": -CARBON,
+            "density": CARBON_GRAMS / (edge * 1e-8) ** 3,
+            "min": -CARBON_RADIUS,
             "max": cavity,
             "lcd": 2 * cavity,
             "pld": 2 * window,
@@ -67,7 +81,7 @@ def test_large_frameworks_wait_for_the_small_ones(backend):
     large = cube("in/0000.json", 7)
     large.write_text(large.read_text() + " " * (5 << 20))
     assert batch("in", "-o", "out", "--shape", 4, "--threads", 2, *backend) == (3, 0, 0)
-    order = re.findall(r'"ok".*"stem":"(\d+)"', Path("out/.gridgen/0-of-1.jsonl").read_text())
+    order = re.findall(r'"ok".*"stem":"(\d+)"', journal().read_text())
     assert order[-1] == "0000" and column("a") == ["7", "6.01", "6.02"]
 
 
@@ -122,8 +136,7 @@ def test_bad_frameworks_are_error_rows(backend):
     for row in failed:
         assert row["source"] in row["message"] and causes[row["name"]] in row["message"]
         assert row["message"] in done.stderr and set(list(row.values())[4:]) == {""}
-    with h5py.File("out/good.h5") as file:
-        assert file["distance"].shape == (30, 30, 30)
+    assert dataset("out/good.h5").shape == (30, 30, 30)
 
 
 def test_output_larger_than_an_ample_disk_is_one_error_row():
@@ -169,18 +182,21 @@ def test_config_serves_every_framework_and_flags_win(backend):
     assert batch("in", "--config", "in/set.json", *backend) == (2, 0, 0)
     assert [float(value) for value in column("min")] == pytest.approx([-1, -1], abs=1e-4)
     batch("in", "--config", "in/set.json", "-o", "other", "--shape", 3, *backend)
-    with h5py.File("out/0001.h5") as first, h5py.File("other/0001.h5") as second:
-        assert (first["distance"].shape, second["distance"].shape) == ((5, 5, 5), (3, 3, 3))
+    assert (dataset("out/0001.h5").shape, dataset("other/0001.h5").shape) == ((5, 5, 5), (3, 3, 3))
 
 
-def test_auto_goes_by_the_number_of_inputs_and_then_by_the_folder(devices):
-    paths = cubes(100)
-    flags = ["--shape", 2, "--no-view"]
-    large = "cuda" if devices["cuda"]["devices"] else "cpu"
-    assert report("batch", *paths[:99], "-o", "few", *flags)["backend"] == "cpu"
-    assert report("batch", "in", "-o", "few", *flags)["backend"] == "cpu"
-    assert report("batch", "in", "-o", "many", "--shard", "0/50", *flags)["backend"] == large
-    assert report("batch", paths[0], "-o", "many", *flags)["backend"] == large
+def test_auto_goes_by_the_number_of_inputs_and_then_by_the_folder(backend):
+    """In the CPU's turn there is no GPU to take."""
+    paths, fastest = cubes(100), backend[1]
+    variables = without_gpus() if fastest == "cpu" else None
+
+    def chosen(*words):
+        return report("batch", *words, "--shape", 2, "--no-view", env=variables)["backend"]
+
+    assert chosen(*paths[:99], "-o", "few") == "cpu"
+    assert chosen("in", "-o", "few") == "cpu"
+    assert chosen("in", "-o", "many", "--shard", "0/50") == fastest
+    assert chosen(paths[0], "-o", "many") == fastest
 
 
 def test_a_backend_that_does_not_open_is_not_remembered():
@@ -228,7 +244,9 @@ def test_a_terminal_shows_count_rate_failures_and_time_left():
         return b"left" in shown
 
     words = ["in", "-o", "out", "--no-grids", "--distribution", "--backend=cpu", "--threads=1"]
-    process = start_until(has_shown, *words, stderr=far_end, env=os.environ | {"TERM": "xterm"})
+    process = start_until(
+        has_shown, "batch", *words, stderr=far_end, env=os.environ | {"TERM": "xterm"}
+    )
     process.send_signal(signal.SIGTERM)
     process.wait()
     os.close(terminal)

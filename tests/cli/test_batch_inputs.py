@@ -5,9 +5,9 @@ import re
 import shutil
 from pathlib import Path
 
-import h5py
 import pytest
 from batches import batch, column, cube, cubes, results, table
+from outputs import dataset
 from program import refusal
 
 SMALL = ["-o", "out", "--shape", 2]
@@ -16,11 +16,7 @@ POSCAR = "C\n1\n7 0 0\n0 7 0\n0 0 7\nC\n1\nDirect\n0 0 0\n"
 
 def edges():
     """The edge of the cell in each row's output."""
-    found = []
-    for output in column("output"):
-        with h5py.File(Path("out", output)) as file:
-            found.append(file["cell"][0, 0])
-    return found
+    return [dataset(Path("out", output), "cell")[0, 0] for output in column("output")]
 
 
 def test_search_is_recursive_and_passes_over_hidden_and_other_files():

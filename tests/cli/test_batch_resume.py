@@ -1,28 +1,27 @@
 """A batch that is stopped, repeated or split ends with the files of one unbroken run."""
 
 import contextlib
-import resource
 import shutil
 import signal
 import subprocess
 from pathlib import Path
 
 import pytest
-from batches import batch, column, cube, cubes, journal, results, start_until
-from program import command, refusal, report
+from batches import batch, column, cube, cubes, journal, results
+from program import cap_file_size, command, refusal, report, start_until
 
 SMALL = ["in", "-o", "out", "--shape", 4]
 SLOW = ["--shape", 48, "--no-view"]
 
 
-def has_written(count, folder="out"):
-    return lambda: len(list(Path(folder).glob("*.h5"))) >= count
+def has_written(count):
+    return lambda: len(list(Path("out").glob("*.h5"))) >= count
 
 
 @contextlib.contextmanager
 def paused_batch(*words):
     """A batch into `out` that holds its lock and gets no further."""
-    process = start_until(has_written(1), "in", "-o", "out", "--threads", 1, *words)
+    process = start_until(has_written(1), "batch", "in", "-o", "out", "--threads", 1, *words)
     process.send_signal(signal.SIGSTOP)
     try:
         yield
@@ -90,7 +89,7 @@ def test_stopped_and_resumed(backend, stop):
     batch("in", "-o", "whole", *SLOW, *backend)
     process = start_until(
         has_written(10),
-        *["in", "-o", "out", "--threads", 2, *SLOW, *backend],
+        *["batch", "in", "-o", "out", "--threads", 2, *SLOW, *backend],
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     process.send_signal(signal.Signals[stop])
@@ -140,11 +139,7 @@ def test_a_failed_write_stops_the_batch_and_keeps_finished_work(backend, flags):
     cubes(300 if "--no-grids" in flags else 3)
     cube("in/0002.json", 30)
     words = ["in", "--threads", 1, *flags, *backend]
-    message = refusal(
-        *["batch", "-o", "out", *words],
-        status=1,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000)),
-    )
+    message = refusal("batch", "-o", "out", *words, status=1, preexec_fn=cap_file_size(60_000))
     assert "File too large" in message and not list(Path("out").glob("*.part"))
     done, skipped, _ = batch("-o", "out", *words)
     assert done > 0 and skipped >= 2 and f"with {skipped} of" in message

@@ -2,28 +2,16 @@
 ThreadSanitizer, which cannot follow OpenMP's own threads."""
 
 import shutil
-from pathlib import Path
 
 import pytest
 from batches import batch, cubes, results
-from program import DATA
+from program import DATA, save
+from structures import cif, group
 
-CIF = """data_salt
-_cell_length_a {edge}
-_cell_length_b {edge}
-_cell_length_c {edge}
-_cell_angle_alpha 90
-_cell_angle_beta 90
-_cell_angle_gamma 90
-_symmetry_space_group_name_H-M 'F m -3 m'
-loop_
-_atom_site_label
-_atom_site_fract_x
-_atom_site_fract_y
-_atom_site_fract_z
-Na1 0 0 0
-Cl1 0.5 0.5 0.5
-"""
+
+def rock_salt(edge):
+    rows, tags = "Na1 0 0 0\nCl1 0.5 0.5 0.5", "label fract_x fract_y fract_z"
+    return cif(rows, tags, group("F m -3 m"), (edge, edge, edge, 90, 90, 90))
 
 
 @pytest.mark.parametrize(
@@ -34,8 +22,8 @@ Cl1 0.5 0.5 0.5
 def test_workers_side_by_side_give_the_files_of_one(backend, flags):
     cubes(4)
     for n in range(4):
-        Path(f"in/salt{n}.cif").write_text(CIF.format(edge=7 + n))
-        Path(f"in/broken{n}.json").write_text("{")
+        save(f"in/salt{n}.cif", rock_salt(7 + n))
+        save(f"in/broken{n}.json", "{")
     shutil.copy(DATA / "MOF-74.json", "in")
     words = ["in", *flags, *backend]
     assert batch(*words, "-o", "one", "--threads", 1, status=3) == (9, 0, 4)

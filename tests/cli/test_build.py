@@ -52,7 +52,7 @@ def setup():
 NO_CJSON = "! grep -q cJSON"
 
 
-def gpu(cuda, capability):
+def mock_nvidia_smi(cuda, capability):
     return f"""case $1 in
         -L) echo 'GPU 0: A card' ;;
         --query*) echo {capability} ;;
@@ -82,10 +82,10 @@ def test_setup_without_root_says_what_to_install(setup):
     [("13.0", "9.0", "13.0"), ("13.0", "7.0", "12.9"), ("12.2", "8.0", "12.2")],
 )
 def test_setup_gets_an_nvcc_that_suits_the_driver(setup, cuda, capability, chosen):
-    done, calls = setup(nvidia_smi=gpu(cuda, capability), mamba="")
+    done, calls = setup(nvidia_smi=mock_nvidia_smi(cuda, capability), mamba="")
     assert done.returncode == 0 and f"conda-forge cuda-nvcc cuda-version<={chosen}" in calls
 
 
 def test_setup_without_conda_says_what_to_install(setup):
-    done, _ = setup(nvidia_smi=gpu("12.4", "8.0"))
+    done, _ = setup(nvidia_smi=mock_nvidia_smi("12.4", "8.0"))
     assert done.returncode == 0 and "cuda-toolkit-12-4" in done.stderr

@@ -1,20 +1,15 @@
 """--compress and --precision, read back through HDF5's own filters."""
 
 import json
-import resource
 from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
-from program import CUBE, DATA, refusal, report, save
+from outputs import dataset, names
+from program import CUBE, DATA, cap_file_size, refusal, report, save
 
 MFI = DATA / "MFI.json"
-
-
-def stored(path, name="distance"):
-    with h5py.File(path) as file:
-        return file[name][...]
 
 
 @pytest.mark.parametrize(
@@ -48,23 +43,23 @@ def test_precision_rounds_to_a_power_of_two(backend, precision, unit):
     flags = ["--shape", 33, "--nearest", *backend]
     report("run", MFI, *flags, "-o", "plain.h5")
     result = report("run", MFI, *flags, "--precision", precision, "-o", "small.h5")
-    exact, rounded = stored("plain.h5").astype(float), stored("small.h5")
+    exact, rounded = dataset("plain.h5").astype(float), dataset("small.h5")
     assert np.array_equal(rounded, np.rint(exact / unit) * unit)
     assert np.abs(rounded - exact).max() <= precision
     assert (result["min"], result["max"]) == (rounded.min(), rounded.max())
-    assert np.array_equal(stored("small.h5", "nearest"), stored("plain.h5", "nearest"))
+    assert np.array_equal(dataset("small.h5", "nearest"), dataset("plain.h5", "nearest"))
 
 
 @pytest.mark.parametrize("precision", [1e-300, 1e-44, 1e300])
 def test_extreme_precisions_keep_their_promise(backend, precision):
     report("run", MFI, "--shape", 9, *backend, "-o", "plain.h5")
     report("run", MFI, "--shape", 9, *backend, "--precision", precision, "-o", "small.h5")
-    assert np.abs(stored("small.h5").astype(float) - stored("plain.h5")).max() <= precision
+    assert np.abs(dataset("small.h5").astype(float) - dataset("plain.h5")).max() <= precision
 
 
 def test_a_thousandth_shrinks_a_fine_grid(backend):
     report("run", MFI, "--spacing", 0.1, "--precision", 0.001, "--no-view", *backend)
-    assert Path("MFI.h5").stat().st_size < stored("MFI.h5").nbytes / 2.5
+    assert Path("MFI.h5").stat().st_size < dataset("MFI.h5").nbytes / 2.5
 
 
 @pytest.mark.parametrize("shape", ["150,140,130", "3,1025,1030"])
@@ -103,10 +98,9 @@ def test_bad_precision(precision):
 
 
 def test_failed_write_keeps_the_earlier_file(backend):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
-
     Path("MFI.h5").write_text("earlier")
-    message = refusal("run", MFI, "--compress", *backend, status=1, preexec_fn=limit)
+    message = refusal(
+        "run", MFI, "--compress", *backend, status=1, preexec_fn=cap_file_size(300_000)
+    )
     assert "MFI.h5: cannot write it" in message
-    assert {path.name: path.read_text() for path in Path().iterdir()} == {"MFI.h5": "earlier"}
+    assert names() == ["MFI.h5"] and Path("MFI.h5").read_text() == "earlier"

@@ -1,16 +1,15 @@
 """`gridgen export` to cube, sidecar and block files, and what it refuses."""
 
 import itertools
-import resource
 import shutil
 from pathlib import Path
-from xml.etree import ElementTree
 
 import h5py
 import numpy as np
 import pytest
-from cube import BOHR, read_cube
-from program import CUBE, DATA, call, refusal, report, save
+from exact import VALUE, field_at
+from outputs import BOHR, dataset, names, read_cube, sidecar_data
+from program import CUBE, DATA, call, cap_file_size, refusal, report, save
 
 CELL = np.array([[5, 0.3, 0], [-2, 6, 0.4], [1.5, -1, 7]])
 FRAC = np.array([[0, 0, 0], [0.5, 0.25, 0.999], [0.7, 0, 0.3]])
@@ -29,12 +28,7 @@ OUTPUTS = ["out.cube", "out.png", "out.xmf2", "out.block"]
 def store(*flags, framework=SKEWED):
     report("run", save("in.json", framework), "--no-view", *flags)
     Path("in.json").unlink()
-    with h5py.File("in.h5") as file:
-        return file["distance"][...]
-
-
-def names():
-    return sorted(path.name for path in Path().iterdir())
+    return dataset("in.h5")
 
 
 @pytest.mark.parametrize(
@@ -53,12 +47,11 @@ def test_cube_lines_atoms_up_with_the_field(backend, flags, origin, span):
     assert np.allclose(cube.origin * BOHR, origin, rtol=0, atol=1e-9)
     assert np.allclose(cube.step * BOHR * [[7], [8], [13]], span, rtol=0, atol=1e-8)
 
+    points = origin + np.indices((7, 8, 13)).reshape(3, -1).T @ cube.step * BOHR
+    assert np.abs(cube.values.ravel() - field_at(points, CELL, FRAC @ CELL, RADIUS)).max() <= VALUE
+
     shifts = np.array(list(itertools.product(range(-4, 5), repeat=3)))
     images = (FRAC + shifts[:, None]).reshape(-1, 3) @ CELL
-    points = origin + np.indices((7, 8, 13)).reshape(3, -1).T @ cube.step * BOHR
-    gaps = np.linalg.norm(points[:, None] - images, axis=2) - np.tile(RADIUS, len(shifts))
-    assert np.abs(cube.values.ravel() - gaps.min(axis=1)).max() <= 1e-4
-
     share = np.round((images - origin) @ np.linalg.inv(span), 9)
     inside = ((share >= 0) & (share < 1)).all(axis=1)
     apart = np.linalg.norm(cube.position[:, None] * BOHR - images[inside], axis=2)
@@ -103,17 +96,6 @@ def test_cube_over_too_many_atoms_lists_one_cell(cells):
     assert read_cube("out.cube").number.tolist() == [6]
 
 
-def sidecar_data(path):
-    """The arrays that a sidecar names, by their paths in HDF5."""
-    arrays = {}
-    for item in ElementTree.parse(path).iterfind(".//DataItem[@Format='HDF']"):
-        name, dataset = item.text.removeprefix("FILE:").rsplit(":", 1)
-        with h5py.File(Path(path).parent / name) as file:
-            arrays[dataset] = file[dataset][...]
-        assert list(arrays[dataset].shape) == [int(n) for n in item.get("Dimensions").split()]
-    return arrays
-
-
 @pytest.mark.parametrize("flags", [[], ["--precision", 0.01], ["--size", "4,5,6"]])
 @pytest.mark.parametrize(
     ("source", "output"),
@@ -139,8 +121,7 @@ def test_block_files_hold_the_stored_spheres():
     store("--shape", 2, "--blocking", "--probe", "1.2,0.1", framework=framework)
     outputs = report("export", "in.h5", "out.block")["outputs"]
     assert outputs == ["out.probe_0.block", "out.probe_1.block"]
-    with h5py.File("in.h5") as file:
-        spheres = file["pores/probe_0/blocking"][...]
+    spheres = dataset("in.h5", "pores/probe_0/blocking")
     count, *rows = Path(outputs[0]).read_text().splitlines()
     assert int(count) == len(spheres) > 0
     assert np.abs(np.loadtxt(rows, ndmin=2) - spheres).max() <= 1e-6
@@ -236,11 +217,10 @@ def test_input_is_never_overwritten(link, output):
 
 @pytest.mark.parametrize("output", OUTPUTS)
 def test_failed_write_leaves_nothing(output):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1, 1))
-
     store("--shape", 20, "--blocking")
-    assert "cannot write it" in refusal("export", "in.h5", output, status=1, preexec_fn=limit)
+    assert "cannot write it" in refusal(
+        "export", "in.h5", output, status=1, preexec_fn=cap_file_size(1)
+    )
     assert names() == ["in.h5"]
 
 

@@ -2,13 +2,13 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from batches import batch, cube
-from faults import FAULTS, files, sweep
+from faults import FAULTS, sweep
+from outputs import files
 from program import report, save
-from structures import cif, group, write
+from structures import cif, group
 
 each_fault = pytest.mark.parametrize("fault", FAULTS)
 
@@ -29,7 +29,7 @@ def check_nothing_changed(tried, _):
 @pytest.mark.parametrize("kind", RUNS)
 def test_run_over_an_earlier_one(kind, fault, backend):
     cube("start/cube.json")
-    write("start/radii.txt", "C 1.7\n")
+    save("start/radii.txt", "C 1.7\n")
     save("start/job.json", {"framework": "cube.json", "radii": "radii.txt", "grid": {"shape": 6}})
     report("run", "job.json", "--shape", 2, cwd="start")
     words = ["run", "job.json", *RUNS[kind], "--threads", 2, *backend]
@@ -39,8 +39,7 @@ def test_run_over_an_earlier_one(kind, fault, backend):
 
 @each_fault
 def test_first_run_into_a_new_folder(fault, backend):
-    Path("start").mkdir()
-    write("start/salt.cif", cif(head=group("P -1")))
+    save("start/salt.cif", cif(head=group("P -1")))
     words = ["run", "salt.cif", "--shape", 4, "-o", "new/salt.h5", "--threads", 1, *backend]
     sweep(words, fault, check_nothing_changed)
 
@@ -59,21 +58,12 @@ def test_pores_with_their_distribution(backend):
 
 def test_pores_as_json(backend):
     cube("start/cube.json")
-    words = [
-        "pores",
-        "cube.json",
-        "--probe",
-        2.6,
-        "--blocking",
-        "--distribution",
-        "--json",
-        *backend,
-    ]
+    words = ["pores", "cube.json", "--probe", 2.6, "--blocking", "--distribution", "--json"]
 
     def descriptors(tried):
         return json.loads(tried.output) | {"seconds": None}
 
-    sweep(words, "allocation", check_nothing_changed, descriptors)
+    sweep([*words, *backend], "allocation", check_nothing_changed, descriptors)
 
 
 @each_fault
@@ -85,8 +75,8 @@ def test_batch(resumes, fault, backend):
     cube("start/in/a.json")
     if resumes:
         assert batch(*words, cwd="start") == (1, 0, 0)
-    write("start/in/b.xyz", '1\nLattice="6 0 0 0 6 0 0 0 6.1"\nC 0 0 0\n')
-    write("start/in/bad.json", "{")
+    save("start/in/b.xyz", '1\nLattice="6 0 0 0 6 0 0 0 6.1"\nC 0 0 0\n')
+    save("start/in/bad.json", "{")
     before = files("start")
 
     def check_rerun_finishes(tried, unbroken):

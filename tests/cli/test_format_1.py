@@ -8,10 +8,10 @@ import h5py
 import numpy as np
 import pytest
 from batches import batch, column, cube, results
-from cube import BOHR, read_cube
-from exact import check_file, field_at
+from exact import VALUE, check_file, field_at
+from outputs import BOHR, read_cube
 from porous import DIAMETER
-from program import ROOT, report
+from program import CARBON_GRAMS, ROOT, report
 from pytest import approx
 
 KEPT = ROOT / "tests/fixtures/format-1"
@@ -43,7 +43,7 @@ def layout(path):
 def test_config_gives_the_same_field_in_a_layout_that_has_only_grown(backend):
     result = report("run", "config.json", "-o", "new.h5", *backend)
     assert layout("new.h5").items() >= layout("box.h5").items()
-    assert check_file("new.h5") == approx(check_file("box.h5"), abs=2e-4)
+    assert check_file("new.h5") == approx(check_file("box.h5"), abs=2 * VALUE)
     assert result["pores"]["lcd"] == approx(np.linalg.norm(EDGES) - 2 * RADIUS, abs=DIAMETER)
     assert [probe["dimensionality"] for probe in result["pores"]["probes"]] == [3, 0]
 
@@ -52,7 +52,7 @@ def test_info_reads_the_file():
     found = report("info", "box.h5")
     assert (found["name"], found["formula"]) == ("one carbon atom in a box", "C")
     assert (found["format_version"], found["shape"], found["volume"]) == (1, [5, 6, 8], 240)
-    assert found["density"] == approx(0.5 * 12.011 / 0.602214076 / 240, rel=1e-4)
+    assert found["density"] == approx(0.5 * CARBON_GRAMS / 240e-24, rel=1e-4)
 
 
 def test_stored_settings_still_make_a_config(backend):
@@ -60,7 +60,7 @@ def test_stored_settings_still_make_a_config(backend):
         config = json.loads(file.attrs["settings"]) | {"framework": "in/box.json"}
     Path("again.json").write_text(json.dumps(config))
     report("run", "again.json", *backend)
-    assert check_file("again.h5") == approx(check_file("box.h5"), abs=2e-4)
+    assert check_file("again.h5") == approx(check_file("box.h5"), abs=2 * VALUE)
 
 
 def test_export_reads_the_field():
@@ -70,7 +70,7 @@ def test_export_reads_the_field():
     assert found.step * BOHR == approx(STEP, abs=1e-5)
     points = ORIGIN + np.indices((5, 6, 8)).reshape(3, -1).T @ STEP
     exact = field_at(points, np.diag(EDGES), np.zeros((1, 3)), np.array([RADIUS]))
-    assert found.values.ravel() == approx(exact, abs=1e-4)
+    assert found.values.ravel() == approx(exact, abs=VALUE)
 
 
 def test_export_reads_the_pores():

@@ -7,7 +7,7 @@ import tarfile
 from pathlib import Path
 
 import pytest
-from program import GRIDGEN, ROOT, call
+from program import GRIDGEN, ROOT, call, report
 
 VERSION = call("--version").stdout.split()[1]
 
@@ -34,7 +34,7 @@ def files_under(folder):
 def check_installation(prefix):
     config = prefix / "share/gridgen/configs/voxel-box.json"
     subprocess.run([prefix / "bin/gridgen", "run", config], check=True, capture_output=True)
-    call("run", ROOT / "configs/voxel-box.json", "-o", "built.h5")
+    report("run", ROOT / "configs/voxel-box.json", "-o", "built.h5")
     assert Path("voxel-box.h5").read_bytes() == Path("built.h5").read_bytes()
     installed = {name.removesuffix(".gz") for name in files_under(prefix)}
     pages = {f"share/man/man{page.suffix[1:]}/{page.name}" for page in (ROOT / "man").iterdir()}

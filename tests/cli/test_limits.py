@@ -3,10 +3,11 @@
 import shutil
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pytest
+from exact import VALUE
 from extremes import AWKWARD, PAST_LIMITS, RADIUS, cap_memory, framework
+from outputs import dataset, names
 from porous import DIAMETER
 from program import is_sanitized, refusal, report
 from pytest import approx
@@ -38,7 +39,7 @@ def test_past_a_limit(case):
             assert case.refusal in refusal(*case.words(command), status=case.status, **capped())
     finally:
         path.unlink()
-    assert not list(Path().iterdir())
+    assert names() == []
 
 
 def test_exactly_at_the_limits(backend):
@@ -46,7 +47,9 @@ def test_exactly_at_the_limits(backend):
     flags = ["--shape", "1,1,65535", "--origin", "1e7,0,0", "--probe", "100," * 63 + "100"]
     result = report("run", "edge.json", *flags, "--threads", 2, *backend, **capped(backend))
     farthest = 10_000 * 32767 / 65535
-    assert (result["min"], result["max"]) == approx((-100, farthest - 100), abs=1e-4 * 10_000 / 200)
+    assert (result["min"], result["max"]) == approx(
+        (-100, farthest - 100), abs=VALUE * 10_000 / 200
+    )
     assert len(result["pores"]["probes"]) == 64
 
 
@@ -55,11 +58,10 @@ def test_awkward_field(name, backend):
     (edges, radius), case = BOXES[name], AWKWARD[name]
     case.save(Path())
     output = report(*case.words("run"), *backend, **capped(backend))["output"]
-    with h5py.File(output) as file:
-        values, step = file["distance"][...], file["step"][...]
+    values, step = dataset(output), dataset(output, "step")
     points = np.indices(values.shape).reshape(3, -1).T @ step
     exact = np.linalg.norm(points - np.rint(points / edges) * edges, axis=1) - radius
-    assert np.abs(values.ravel() - exact).max() <= 1e-4 * max(1, max(edges) / 200)
+    assert np.abs(values.ravel() - exact).max() <= VALUE * max(1, max(edges) / 200)
 
 
 @pytest.mark.parametrize("name", AWKWARD)
@@ -75,5 +77,4 @@ def test_nearest_atom_of_a_heap(backend):
     """The largest is the last, and keeps its index though those inside it are never tried."""
     Path("heap.json").write_text(framework(radii=np.linspace(0, 2, 1000).tolist())())
     report("run", "heap.json", "--nearest", *backend)
-    with h5py.File("heap.h5") as file:
-        assert (file["nearest"][...] == 999).all()
+    assert (dataset("heap.h5", "nearest") == 999).all()

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cube import read_cube
-from program import CUBE, GRIDGEN, call, refusal, report, save
+from exact import VALUE, field_at
+from outputs import files, read_cube
+from program import CARBON_GRAMS, CARBON_RADIUS, CUBE, GRIDGEN, call, refusal, report, save
 
-EDGE, RADIUS = 6, 1.7
+EDGE, RADIUS = 6, CARBON_RADIUS
 VOLUME = EDGE**3
-DENSITY = 12.011 * 1.66053907 / VOLUME
+DENSITY = CARBON_GRAMS / (VOLUME * 1e-24)
 LCD, PLD = EDGE * 3**0.5 - 2 * RADIUS, EDGE * 2**0.5 - 2 * RADIUS
 SEALED = 2.6  # a probe that fits the cavity but not its windows
 NUMBER = r"-?\d+(?:\.\d+)?"
@@ -178,10 +179,9 @@ def test_grid_has_both_end_planes():
     assert np.allclose(cube.step, vectors / [[20], [30], [25]], rtol=0, atol=1e-6)
     assert np.allclose(cube.position, [0.2, 0.4, 0.9] @ vectors, rtol=0, atol=1e-6)
 
-    images = (np.indices((3, 3, 3)).reshape(3, -1).T - 1 + [0.2, 0.4, 0.9]) @ vectors
     points = np.indices(cube.values.shape).reshape(3, -1).T / [20, 30, 25] @ vectors
-    exact = np.linalg.norm(points[:, None] - images, axis=2).min(axis=1) - 1.52
-    assert np.abs(cube.values.ravel() - exact).max() <= 1e-4
+    exact = field_at(points, vectors, [[0.2, 0.4, 0.9]] @ vectors, np.array([1.52]))
+    assert np.abs(cube.values.ravel() - exact).max() <= VALUE
 
 
 def test_a_file_name_cannot_add_a_line():
@@ -217,9 +217,6 @@ def test_a_file_name_cannot_add_a_line():
     ids=lambda text: text[:40],
 )
 def test_refusal_changes_nothing(line, cause):
-    def files():
-        return {path: path.read_text() for path in Path().rglob("*") if path.is_file()}
-
     Path("my.rad").write_text("C 1.0\n")
     Path("oxygen.rad").write_text("O 1.0\n")
     save("vast.json", {**CUBE, "cell": {"a": 9900, "b": 6, "c": 6}})

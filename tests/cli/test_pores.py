@@ -6,8 +6,18 @@ from math import pi, sqrt
 import numpy as np
 import pytest
 from exact import field_at
-from porous import DIAMETER, FRACTION, OCCUPIABLE, ORIGIN, pores_of, spiral, stored_atoms
-from program import CUBE, DATA, report, save
+from outputs import stored_atoms
+from porous import (
+    DIAMETER,
+    FRACTION,
+    OCCUPIABLE,
+    ORIGIN,
+    check_box_of_one_atom,
+    check_same_pores,
+    pores_of,
+    spiral,
+)
+from program import CARBON_GRAMS, CUBE, DATA, report, save
 from pytest import approx
 from scipy import integrate, optimize, spatial
 from scipy.stats import qmc
@@ -23,8 +33,7 @@ def random_crystal(seed, count, edge):
 
 def test_simple_cubic_lattice():
     pores = pores_of([6, 6, 6], ORIGIN, 1.7, "--probe", "1.2,2,2.55")
-    assert pores["lcd"] == pores["lcd_along_path"] == approx(6 * sqrt(3) - 3.4, abs=DIAMETER)
-    assert pores["pld_by_axis"] == approx([6 * sqrt(2) - 3.4] * 3, abs=DIAMETER)
+    check_box_of_one_atom(pores, [6, 6, 6], 1.7)
     assert pores["void_fraction"] == approx(1 - 4 / 3 * pi * 1.7**3 / 216, abs=FRACTION)
     apart, overlapping, shut_in = pores["probes"]
     assert apart["accessible_area"] == approx(4 * pi * 2.9**2, abs=1e-5)
@@ -42,22 +51,22 @@ def test_simple_cubic_lattice():
     assert pocket["area"] == shut_in["pocket_area"] > 0 == shut_in["accessible_area"]
 
 
-def test_users_units():
-    probe = report("pores", save("cube.json", CUBE))["pores"]["probes"][0]
-    grams = 12.011 / 6.02214076e23
+def test_users_units(backend):
+    probe = report("pores", save("cube.json", CUBE), *backend)["pores"]["probes"][0]
     assert probe["radius"] == 1.2
-    assert probe["accessible_m2_g"] == approx(probe["accessible_area"] * 1e-20 / grams, rel=1e-4)
+    assert probe["accessible_m2_g"] == approx(
+        probe["accessible_area"] * 1e-20 / CARBON_GRAMS, rel=1e-4
+    )
     assert probe["accessible_m2_cm3"] == approx(probe["accessible_area"] * 1e-20 / 216e-24)
     for kind in ("accessible", "occupiable"):
         volume = probe[f"{kind}_fraction"] * 216e-24
-        assert probe[f"{kind}_cm3_g"] == approx(volume / grams, rel=1e-4)
+        assert probe[f"{kind}_cm3_g"] == approx(volume / CARBON_GRAMS, rel=1e-4)
     assert pores_of([6, 6, 6], ORIGIN, 1.7)["probes"][0]["accessible_m2_g"] is None
 
 
 def test_dimensionality_falls_as_windows_shut():
     pores = pores_of([5, 6, 8], ORIGIN, 1.7, "--probe", "2,2.5,3.1,3.5,4")
-    windows = [np.hypot(6, 8) - 3.4, np.hypot(5, 8) - 3.4, np.hypot(5, 6) - 3.4]
-    assert pores["pld_by_axis"] == approx(windows, abs=DIAMETER)
+    check_box_of_one_atom(pores, [5, 6, 8], 1.7)
     assert [probe["dimensionality"] for probe in pores["probes"]] == [3, 2, 1, 0, 0]
     assert [len(probe["regions"]) for probe in pores["probes"]] == [1, 1, 1, 1, 0]
 
@@ -177,16 +186,7 @@ def test_the_cell_does_not_matter(name):
     mirror = np.linalg.qr(np.random.default_rng(1).normal(size=(3, 3)))[0] * [1, 1, -1]
     position = np.vstack([position, position + cell[0]]) + 0.77
     other = pores_of(doubled @ mirror, position @ mirror, np.tile(radius, 2), *flags)
-
-    for key in ("lcd", "pld", "lcd_along_path"):
-        assert other[key] == approx(given[key], abs=DIAMETER)
-    for one, two in zip(given["probes"], other["probes"], strict=True):
-        assert two["dimensionality"] == one["dimensionality"]
-        for key in ("accessible_area", "pocket_area"):
-            assert two[key] == approx(2 * one[key], abs=1e-3)
-        for key in ("accessible_fraction", "pocket_fraction"):
-            assert two[key] == approx(one[key], abs=2 * FRACTION)
-        assert two["occupiable_fraction"] == approx(one["occupiable_fraction"], abs=2 * OCCUPIABLE)
+    check_same_pores(other, given, cells=2, diameter=DIAMETER)
 
 
 def test_distribution_against_every_ball_of_a_fine_grid():

@@ -5,20 +5,12 @@ from math import pi, sqrt
 
 import numpy as np
 import pytest
-from porous import DIAMETER, FRACTION, ORIGIN, pores_of, spiral
+from porous import DIAMETER, FRACTION, ORIGIN, check_box_of_one_atom, pores_of, spiral
 from pytest import approx
 
 EVERYTHING = ("--distribution", "--blocking")
 
 pytestmark = pytest.mark.usefixtures("each_pore_backend")
-
-
-def check_box_of_one_atom(pores, edges, radius):
-    a, b, c = edges
-    windows = [np.hypot(b, c), np.hypot(a, c), np.hypot(a, b)]
-    assert pores["pld_by_axis"] == approx(np.array(windows) - 2 * radius, abs=DIAMETER)
-    cavity = np.linalg.norm(edges) - 2 * radius
-    assert pores["lcd"] == pores["lcd_along_path"] == approx(cavity, abs=DIAMETER)
 
 
 def check_fits_nowhere(probe):
@@ -78,11 +70,8 @@ def test_needle_and_plate(edges, rank):
 
 def test_badly_unreduced_cell():
     cell = np.array([[1, 0, 0], [100, 1, 0], [200, -50, 1]]) @ np.diag([5, 6, 8])
-    pores = pores_of(cell, ORIGIN, 1.7)
-    assert pores["lcd"] == approx(sqrt(25 + 36 + 64) - 3.4, abs=DIAMETER)
     # Travel along x advances along a alone, and along y, along a and b.
-    windows = [np.hypot(6, 8) - 3.4, np.hypot(5, 8) - 3.4, np.hypot(5, 6) - 3.4]
-    assert pores["pld_by_axis"] == approx(windows, abs=DIAMETER)
+    check_box_of_one_atom(pores_of(cell, ORIGIN, 1.7), [5, 6, 8], 1.7)
 
 
 @pytest.mark.parametrize("height", [40, 10000])

@@ -3,11 +3,11 @@
 import json
 import re
 import resource
-from pathlib import Path
 
 import h5py
 import numpy as np
 import pytest
+from outputs import names
 from porous import save_crystal
 from program import CUBE, DATA, call, refusal, report, save
 
@@ -17,7 +17,7 @@ EVERYTHING = ("--probe", "1.2,2,9", "--distribution", "--blocking")
 
 def test_keys_and_their_order():
     result = report("pores", LTA, *EVERYTHING)
-    assert list(Path().iterdir()) == []
+    assert names() == []
     assert result["backend"] == "cpu" and result["seconds"]["field"] == 0
     pores = result["pores"]
     assert list(pores) == ["lcd", "pld", "lcd_along_path", "pld_by_axis", "void_fraction", "probes"]
@@ -34,8 +34,8 @@ def assert_stored(group, record):
     assert sorted([*group, *group.attrs]) == sorted(record)
     for key, value in record.items():
         if key == "regions":
-            names = ("dimensionality", "lcd", "pld", "fraction", "area")
-            assert_stored(group[key], {name: [row[name] for row in value] for name in names})
+            columns = ("dimensionality", "lcd", "pld", "fraction", "area")
+            assert_stored(group[key], {name: [row[name] for row in value] for name in columns})
         elif isinstance(value, dict):
             assert_stored(group[key], value)
         else:

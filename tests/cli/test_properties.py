@@ -3,15 +3,15 @@
 import itertools
 from dataclasses import dataclass, replace
 
-import h5py
 import numpy as np
 import pytest
-from porous import DIAMETER, FRACTION, OCCUPIABLE, save_crystal
+from exact import VALUE
+from outputs import dataset
+from porous import check_same_pores, save_crystal
 from program import report
 from pytest import approx
 from scipy.spatial.transform import Rotation
 
-VALUE = 1e-4  # Å: how far a stored value may be from the exact one
 POINTS = 12  # along each axis of a cell
 PROBES = (0, 0.7, 1.4)
 
@@ -31,8 +31,7 @@ class Crystal:
         shape = ",".join(str(POINTS * n) for n in self.repeats)
         grid = ["--shape", shape, "--origin", ",".join(map(str, self.origin)), "--no-view"]
         result = report("run", save_crystal(self.cell, self.position, self.radius), *grid, *flags)
-        with h5py.File(result["output"]) as file:
-            return file["distance"][...].astype(float), result
+        return dataset(result["output"]).astype(float), result
 
     def analyse(self, backend, probes=PROBES):
         field, result = self.run("--probe", ",".join(map(str, probes)), *backend)
@@ -80,22 +79,6 @@ def reorder(crystal, rng):
     order = rng.permutation(len(crystal.radius))
     moved = replace(crystal, position=crystal.position[order], radius=crystal.radius[order])
     return moved, np.eye(3)
-
-
-def check_same_pores(found, expected, cells=1, narrower=0):
-    """Each of two results may be off by the whole tolerance."""
-    for key in ("lcd", "pld", "lcd_along_path"):
-        assert found[key] == approx(expected[key] - narrower, abs=2 * DIAMETER)
-    for one, two in zip(found["probes"], expected["probes"], strict=True):
-        assert one["dimensionality"] == two["dimensionality"]
-        for key in ("accessible_area", "pocket_area"):
-            assert one[key] == approx(cells * two[key], abs=1e-3)
-        for key in ("accessible_fraction", "pocket_fraction"):
-            assert one[key] == approx(two[key], abs=2 * FRACTION)
-        if not narrower:
-            assert one["occupiable_fraction"] == approx(
-                two["occupiable_fraction"], abs=2 * OCCUPIABLE
-            )
 
 
 @each_seed
@@ -164,9 +147,7 @@ def test_volume_fractions_add_up(seed, backend):
 
 
 @each_seed
-def test_backends_agree(seed, devices):
-    if not devices["cuda"]["devices"]:
-        pytest.skip("no GPU")
+def test_backends_agree(seed, gpu):
     crystal, _ = random_crystal(seed)
     field, pores = crystal.analyse(["--backend", "cpu"])
     gpu_field, gpu_pores = crystal.analyse(["--backend", "cuda"])

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from structures import ATOM_TAGS, Read, cif, group, operators, refused
+from structures import ATOM_TAGS, WITH_OCCUPANCY, Read, cif, group, operators, refused
 
 PAIR = [[0.1, 0.2, 0.3], [0.9, 0.8, 0.7]]
 INVERSION = operators("x,y,z", "-x,-y,-z")
@@ -156,7 +156,7 @@ SHORT_ROWS = "\n".join(f"O{n} O 0.{n} 0 0" for n in range(1, 7))
         (cif("O1 O 0 0 0\nO2 O 0.5 0\nO3 O 0 0.5 0"), "line 16: the atom_site loop has 5 columns"),
         (cif("O1 O 0 0 0 1\nO2 O 0.5 0 0 1"), "line 15: the atom_site loop has 5 columns"),
         (cif("O1 O 0 0 0\nO2 O 0.5"), "line 16: the atom_site loop has 5 columns"),
-        (cif(SHORT_ROWS, ATOM_TAGS + " occupancy"), "line 16: the atom_site loop has 6 columns"),
+        (cif(SHORT_ROWS, WITH_OCCUPANCY), "line 16: the atom_site loop has 6 columns"),
         (cif("O1 O 0,5 0 0"), "decimal point"),
         (cif("O1 O nan 0 0"), "line 15, in the atom_site loop"),
         (cif("O1 O 2e7 0 0"), "limit"),

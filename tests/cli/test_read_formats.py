@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 import pytest
-from program import refusal
-from structures import Read, cif, group, pdb_atom, pdb_cell, refused, write
+from program import refusal, save
+from structures import Read, cif, group, pdb_atom, pdb_cell, refused
 
 # Every sample is this crystal, in a box of 8 x 9 x 10 Å.
 FRAC = [[0.125, 0.2, 0.3], [0.5, 0.6, 0.75]]
@@ -184,7 +184,7 @@ def test_format_from_name_or_flag(name, sample, flags):
 
 
 def test_unknown_format():
-    assert "use cif, cssr" in refusal("info", write("a.cif", cif()), "--format", "mol2")
+    assert "use cif, cssr" in refusal("info", save("a.cif", cif()), "--format", "mol2")
 
 
 def test_vectors_keep_their_orientation():

@@ -4,11 +4,11 @@ import itertools
 
 import numpy as np
 import pytest
-from structures import ATOM_TAGS, Read, cif, group, operators, refused
+from program import CARBON_GRAMS
+from structures import ATOM_TAGS, WITH_OCCUPANCY, Read, cif, group, operators, refused
 
-CUBE = (10, 10, 10, 90, 90, 90)
+CUBIC = (10, 10, 10, 90, 90, 90)
 HEXAGONAL = (10, 10, 12, 90, 90, 120)
-WITH_OCCUPANCY = ATOM_TAGS + " occupancy"
 
 
 def labelled(labels, formula="?"):
@@ -107,7 +107,7 @@ def test_placeholders_are_dropped():
 def test_occupancy_weights_the_mass():
     read = Read("a.cif", occupied(1, "0.25(2)", "?", 0))
     assert read.occupancies == [1, 0.25, 1, 0] and read.warns_once("kept 2 atoms")
-    assert read.report["density"] == pytest.approx(2.25 * 12.011 / 720 / 0.602214076, rel=1e-12)
+    assert read.report["density"] == pytest.approx(2.25 * CARBON_GRAMS / 720e-24, rel=1e-12)
 
 
 def test_min_occupancy():
@@ -223,7 +223,7 @@ def test_two_origins():
     """In Fd-3m the origin is on an 8-fold site in choice 1, and a 16-fold one in choice 2."""
 
     def diamond(head):
-        return cif("C1 C 0 0 0", head=head, cell=CUBE)
+        return cif("C1 C 0 0 0", head=head, cell=CUBIC)
 
     assert "line 8: the space group F d -3 m has two origin" in refused(
         "a.cif", diamond(group("Fd3m"))
@@ -258,6 +258,19 @@ def test_names_that_cannot_be_trusted(head, words):
     assert Read("a.cif", cif(head=head), "--space-group", "P1").formula == "Zn"
 
 
+def orbit(hundredths, generators):
+    """Where the operators take a point, again and again. Whole numbers keep that exact."""
+    triplets = [generator.replace("1/2", "50") for generator in generators]
+    found, fresh = set(), {hundredths}
+    while fresh:
+        found |= fresh
+        places = [dict(zip("xyz", point, strict=True)) for point in fresh]
+        fresh = {
+            tuple(n % 100 for n in eval(t, place)) for t in triplets for place in places
+        } - found
+    return np.array(list(found)) / 100
+
+
 @pytest.mark.parametrize(
     "symbol, generators",
     [
@@ -273,9 +286,5 @@ def test_names_that_cannot_be_trusted(head, words):
     ],
 )
 def test_rare_symbols_give_the_orbit_of_their_generators(symbol, generators):
-    orbit = [[0.11, 0.23, 0.37]]
-    for generator in generators * 3:
-        text = framework([], atoms=[{"element": "C", "frac": point} for point in orbit])
-        orbit = Read("a.json", text | {"symmetry": [generator]}).frac.tolist()
-    read = Read("a.cif", cif("C1 C 0.11 0.23 0.37", head=group(symbol), cell=CUBE))
-    assert read.has_positions(orbit) and not read.warnings
+    read = Read("a.cif", cif("C1 C 0.11 0.23 0.37", head=group(symbol), cell=CUBIC))
+    assert read.has_positions(orbit((11, 23, 37), generators)) and not read.warnings

@@ -3,16 +3,14 @@
 import os
 import pty
 import re
-import resource
 import shutil
 import signal
 import subprocess
-import time
 from pathlib import Path
 
-import h5py
 import pytest
-from program import CUBE, DATA, command, refusal, report, save
+from outputs import dataset, names
+from program import CUBE, DATA, cap_file_size, command, refusal, report, save, start_until
 
 MFI = DATA / "MFI.json"
 ENDLESS = ["run", MFI, "--kernel", "direct", "--shape", "8000,100,100", "--backend", "cpu"]
@@ -29,18 +27,15 @@ def earlier():
 
 
 def start_writing(**options):
-    process = subprocess.Popen(command(*ENDLESS, "--threads", 1), **options)
-    while process.poll() is None and len(list(Path().glob("*.part"))) < 2:
-        time.sleep(0.002)
-    return process
+    def has_both_files():
+        return len(list(Path().glob("*.part"))) >= 2
+
+    return start_until(has_both_files, *ENDLESS, "--threads", 1, **options)
 
 
 @pytest.mark.parametrize("room", [0, 1000, 20_000, 200_000, 1_000_000])
 def test_write_that_fails(earlier, room, backend):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
-
-    message = refusal("run", MFI, *backend, status=1, preexec_fn=limit)
+    message = refusal("run", MFI, *backend, status=1, preexec_fn=cap_file_size(room))
     assert "MFI.h5" in message and "too large" in message
     assert folder() == earlier
 
@@ -97,7 +92,7 @@ def test_an_input_is_never_overwritten():
 def test_output_that_cannot_be_a_field(output):
     os.mkfifo("pipe")
     assert output in refusal("run", MFI, "-o", output)
-    assert [path.name for path in Path().iterdir()] == ["pipe"] and Path("pipe").is_fifo()
+    assert names() == ["pipe"] and Path("pipe").is_fifo()
 
 
 def test_a_log_is_not_replaced_through_standard_output():
@@ -111,8 +106,7 @@ def test_output_follows_a_link_and_the_umask():
     Path("elsewhere.h5").touch()
     Path("MFI.h5").symlink_to("elsewhere.h5")
     report("run", MFI, "--shape", 3, umask=0o027)
-    with h5py.File("elsewhere.h5") as file:
-        assert file["distance"].shape == (3, 3, 3) and Path("MFI.h5").is_symlink()
+    assert dataset("elsewhere.h5").shape == (3, 3, 3) and Path("MFI.h5").is_symlink()
     assert Path("elsewhere.h5").stat().st_mode & 0o777 == 0o640
 
 

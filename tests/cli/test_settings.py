@@ -6,6 +6,7 @@ from pathlib import Path
 
 import h5py
 import pytest
+from outputs import dataset, names
 from program import CUBE, ROOT, call, refusal, report, save
 
 PAIR = CUBE | {
@@ -18,8 +19,7 @@ def config(**keys):
 
 
 def radii(*words):
-    with h5py.File(report("run", *words, "--shape", 2)["output"]) as file:
-        return list(file["atoms/radius"])
+    return list(dataset(report("run", *words, "--shape", 2)["output"], "atoms/radius"))
 
 
 def test_radii_sets_files_and_overrides():
@@ -98,7 +98,7 @@ def test_stored_settings_repeat_the_run():
 def test_bad_config(keys, cause):
     message = refusal("run", config(**keys))
     assert "job/config.json" in message and cause in message
-    assert [path.name for path in Path().iterdir()] == ["job"]
+    assert names() == ["job"]
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ LIFETIME = 300  # seconds, after which the daemons end even if the test was kill
 
 CONFIGURATION = """
 ClusterName=test
-SlurmctldHost={host}(127.0.0.1)
+SlurmctldHost=localhost(127.0.0.1)
 SlurmctldPort={ports[0]}
 SlurmdPort={ports[1]}
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
@@ -89,7 +89,7 @@ def cluster(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PATH", os.environ["PATH"] + ":/usr/sbin")
     monkeypatch.setenv("SLURM_CONF", f"{home}/slurm.conf")
     (home / "slurm.conf").write_text(
-        CONFIGURATION.format(host="localhost", ports=ports, user=getpass.getuser(), home=home)
+        CONFIGURATION.format(ports=ports, user=getpass.getuser(), home=home)
     )
     (home / "munge.key").touch(0o600)
     (home / "munge.key").write_bytes(os.urandom(128))

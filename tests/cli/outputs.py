@@ -1,0 +1,60 @@
+"""Reads the files that the program wrote."""
+
+from pathlib import Path
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import h5py
+import numpy as np
+
+BOHR = 0.529177210903  # Å
+
+
+def names():
+    """Of all that is in the working folder."""
+    return sorted(path.name for path in Path().iterdir())
+
+
+def files(folder="."):
+    """The bytes of every file under a folder but a batch's journals and lock."""
+    assert Path(folder).is_dir()
+    paths = (path for path in Path(folder).rglob("*") if ".gridgen" not in path.parts)
+    return {str(path.relative_to(folder)): path.read_bytes() for path in paths if path.is_file()}
+
+
+def dataset(path, name="distance"):
+    with h5py.File(path) as file:
+        return file[name][...]
+
+
+def stored_atoms(path):
+    """The cell, the positions and the radii."""
+    return [dataset(path, name) for name in ("cell", "atoms/position", "atoms/radius")]
+
+
+def sidecar_data(path):
+    """The arrays that a sidecar names, by their paths in HDF5. Each has the shape it states."""
+    arrays = {}
+    for item in ElementTree.parse(path).iterfind(".//DataItem[@Format='HDF']"):
+        file, name = item.text.removeprefix("FILE:").rsplit(":", 1)
+        arrays[name] = dataset(Path(path).parent / file, name)
+        assert list(arrays[name].shape) == [int(n) for n in item.get("Dimensions").split()]
+    return arrays
+
+
+def read_cube(path, lines_before_values=0):
+    """A Gaussian cube file, in its own units."""
+    lines = Path(path).read_text(encoding="utf-8").split("\n")
+    head = np.array([line.split() for line in lines[2:6]], float)
+    count, *shape = head[:, 0].astype(int)
+    atoms = np.array([line.split() for line in lines[6 : 6 + count]], float).reshape(count, 5)
+    text = lines[6 + count + lines_before_values :]
+    return SimpleNamespace(
+        title=lines[0],
+        origin=head[0, 1:],
+        step=head[1:, 1:],
+        number=atoms[:, 0].astype(int),
+        position=atoms[:, 2:],
+        text=text,
+        values=np.array(" ".join(text).split(), float).reshape(shape),
+    )
