@@ -62,7 +62,7 @@ static void check(const gg_slab *slab)
     for (int64_t n = points - 1; n >= 0; n -= (int64_t)((double)points / samples) | 1) {
         int32_t index[3] = {slab->first_plane + (int32_t)(n / plane),
                             (int32_t)(n % plane / grid.shape[2]), (int32_t)(n % grid.shape[2])};
-        if (!(fabs(slab->distance[n] - oracle_field(&framework, &grid, index)) <= 1e-4))
+        if (!(fabs(slab->distance[n] - oracle_field(&framework, &grid, index)) <= FIELD_ERROR))
             must(gg_failed(&err, "wrong value at %d, %d, %d", index[0], index[1], index[2]));
     }
 }

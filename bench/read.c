@@ -2,6 +2,7 @@
  *
  * Prints a line for each file: the fewest seconds of CPU time that reading it took, and its atoms.
  * The time runs from opening the file to a full cell of atoms with radii. */
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>

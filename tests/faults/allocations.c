@@ -25,6 +25,16 @@ typedef int item_order(const void *, const void *);
 typedef int file_order(const FTSENT **, const FTSENT **);
 typedef void *thread_body(void *);
 
+static void *allocate_for_json(size_t size)
+{
+    return allocation_fails("cJSON") ? NULL : malloc(size);
+}
+
+__attribute__((constructor)) static void hook_json(void)
+{
+    cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
+}
+
 /* clang-format off */
 FAILING(void *, malloc, NULL, (size_t size), (size))
 FAILING(void *, calloc, NULL, (size_t count, size_t size), (count, size))
@@ -46,14 +56,3 @@ FAILING(void *, mmap, MAP_FAILED, (void *at, size_t size, int use, int how, int 
         (at, size, use, how, file, start))
 __attribute__((format(printf, 2, 0)))
 FAILING(int, vasprintf, -1, (char **text, const char *format, va_list list), (text, format, list))
-    /* clang-format on */
-
-    static void *allocate_for_json(size_t size)
-{
-    return allocation_fails("cJSON") ? NULL : malloc(size);
-}
-
-__attribute__((constructor)) static void hook_json(void)
-{
-    cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
-}

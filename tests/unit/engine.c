@@ -16,44 +16,49 @@ void engine_require(void)
         skip();
 }
 
-gg_backend *engine_open(const engine *with, int threads)
+void engine_load(const engine *with, const gg_framework *framework, const gg_grid *grid,
+                 field_options options, loaded_engine *loaded)
 {
     gg_error err;
-    gg_backend *backend;
-    assert_ok(with->vector ? gg_backend_open_cpu(threads, with->vector, &backend, &err)
-                           : gg_backend_open_cuda(0, &backend, &err),
+    int threads = options.threads ? options.threads : 2;
+    assert_ok(with->vector ? gg_backend_open_cpu(threads, with->vector, &loaded->backend, &err)
+                           : gg_backend_open_cuda(0, &loaded->backend, &err),
               err);
-    return backend;
+    gg_scene *scene = &loaded->scene;
+    assert_ok(gg_scene_build(framework, grid, with->kernel, options.wants_nearest, scene, &err),
+              err);
+    assert_ok(loaded->backend->load(loaded->backend, scene, &loaded->slab_planes, &err), err);
+    if (options.slab_planes)
+        loaded->slab_planes = gg_min_int(loaded->slab_planes, options.slab_planes);
+}
+
+void engine_unload(loaded_engine *loaded)
+{
+    gg_backend_close(loaded->backend);
+    gg_scene_free(&loaded->scene);
 }
 
 field field_compute(const engine *with, const gg_framework *framework, const gg_grid *grid,
                     field_options options)
 {
     gg_error err;
-    gg_scene scene;
-    int32_t planes;
-    gg_backend *backend = engine_open(with, options.threads ? options.threads : 2);
-    assert_ok(gg_scene_build(framework, grid, with->kernel, options.wants_nearest, &scene, &err),
-              err);
-    assert_ok(backend->load(backend, &scene, &planes, &err), err);
-    if (options.slab_planes)
-        planes = gg_min_int(planes, options.slab_planes);
+    loaded_engine loaded;
+    engine_load(with, framework, grid, options, &loaded);
 
     size_t points = (size_t)gg_grid_points(grid), plane = points / (size_t)grid->shape[0];
     field values = {calloc(points, sizeof(float)), calloc(points, sizeof(int32_t)), INFINITY,
                     -INFINITY};
-    for (int32_t first = 0; first < grid->shape[0]; first += planes) {
-        int32_t count = gg_min_int(planes, grid->shape[0] - first);
+    for (int32_t first = 0; first < grid->shape[0]; first += loaded.slab_planes) {
+        int32_t count = gg_min_int(loaded.slab_planes, grid->shape[0] - first);
         gg_slab slab = {.first_plane = first, .planes = count, .bank = first % GG_SLAB_BANKS};
-        assert_ok(backend->fill(backend, &slab, &err), err);
+        assert_ok(loaded.backend->fill(loaded.backend, &slab, &err), err);
         memcpy(values.distance + first * plane, slab.distance, count * plane * sizeof(float));
         if (options.wants_nearest)
             memcpy(values.nearest + first * plane, slab.nearest, count * plane * sizeof(int32_t));
         values.min = fminf(values.min, slab.min);
         values.max = fmaxf(values.max, slab.max);
     }
-    gg_backend_close(backend);
-    gg_scene_free(&scene);
+    engine_unload(&loaded);
     return values;
 }
 
@@ -81,11 +86,11 @@ void assert_field_is_exact(const engine *with, const gg_framework *framework, co
     for (int32_t at = 0; at < gg_grid_points(grid); at++) {
         int32_t index[3] = {at / n[2] / n[1], at / n[2] % n[1], at % n[2]};
         double exact = oracle_field(framework, grid, index);
-        assert_near(plain.distance[at], exact, 1e-4);
+        assert_near(plain.distance[at], exact, FIELD_ERROR);
         assert_near(labelled.distance[at], plain.distance[at], 0);
         assert_in_range(labelled.nearest[at], 0, framework->atom_count - 1);
         assert_near(oracle_field_of(framework, (size_t)labelled.nearest[at], 1, grid, index), exact,
-                    1e-4);
+                    FIELD_ERROR);
         low = fminf(low, plain.distance[at]);
         high = fmaxf(high, plain.distance[at]);
     }
@@ -93,19 +98,6 @@ void assert_field_is_exact(const engine *with, const gg_framework *framework, co
     assert_near(plain.max, high, 0);
     field_free(&plain);
     field_free(&labelled);
-}
-
-gg_framework scattered_atoms(uint64_t *seed, gg_matrix cell, size_t count, const double *radii,
-                             size_t radius_count)
-{
-    gg_framework framework = {
-        .cell = cell, .atoms = calloc(count, sizeof(gg_atom)), .atom_count = count};
-    for (size_t n = 0; n < count; n++) {
-        for (int k = 0; k < 3; k++)
-            framework.atoms[n].frac[k] = random_between(seed, 0, 1);
-        framework.atoms[n].radius = radii[(size_t)random_between(seed, 0, (double)radius_count)];
-    }
-    return framework;
 }
 
 static int give_engine(void **state)

@@ -25,10 +25,21 @@ typedef struct {
     bool wants_nearest;
 } field_options;
 
+/* It must not move while it is loaded. */
+typedef struct {
+    gg_scene scene;
+    gg_backend *backend;
+    int32_t slab_planes;
+} loaded_engine;
+
 /* Skips the test if this machine lacks the engine. Call it before allocating. */
 void engine_require(void);
 
-gg_backend *engine_open(const engine *with, int threads);
+/* Opens the engine's backend, and loads the framework on the grid into it. The caller unloads it.
+ */
+void engine_load(const engine *with, const gg_framework *framework, const gg_grid *grid,
+                 field_options options, loaded_engine *loaded);
+void engine_unload(loaded_engine *loaded);
 
 field field_compute(const engine *with, const gg_framework *framework, const gg_grid *grid,
                     field_options options);
@@ -37,12 +48,8 @@ void field_free(field *values);
 /* A grid of this shape over one cell. */
 gg_grid grid_over(const gg_framework *framework, int32_t na, int32_t nb, int32_t nc);
 
-/* Holds every point, its nearest atom and the range to the oracle, within 1e-4 Å. */
+/* Holds every point, its nearest atom and the range to the oracle, within FIELD_ERROR. */
 void assert_field_is_exact(const engine *with, const gg_framework *framework, const gg_grid *grid);
-
-/* `count` atoms anywhere in the cell, with radii drawn from `radii`. The caller frees it. */
-gg_framework scattered_atoms(uint64_t *seed, gg_matrix cell, size_t count, const double *radii,
-                             size_t radius_count);
 
 /* Returns how many tests failed. */
 int run_on_every_engine(const char *suite, const struct CMUnitTest *tests, size_t count);

@@ -5,6 +5,8 @@
 #include "crystal/framework.h"
 #include "field/grid.h"
 
+#define FIELD_ERROR 1e-4 /* Å; the most that a value may be off, in a cell of up to 200 Å */
+
 /* The distance from `frac` to the surface of the atom's nearest image, if that is under `bound`.
  * A first call with an infinite bound tries the rounded image alone. */
 static inline double oracle_atom(const gg_matrix *cell, const gg_matrix *reciprocal,

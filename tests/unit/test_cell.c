@@ -1,6 +1,8 @@
+/* Cell parameters, reduction and limits. */
 #include "check.h"
 
 #include "crystal/cell.h"
+#include "crystals.h"
 
 static void parameters_survive_a_round_trip(void **state)
 {
@@ -35,13 +37,7 @@ static void reduction_finds_the_shortest_vectors(void **state)
     const gg_matrix shortest = {{{3, 0, 0}, {1, 4, 0}, {-1, 1.5, 6}}};
     for (uint64_t trial = 0; trial < 200; trial++) {
         uint64_t seed = trial;
-        gg_matrix cell = shortest;
-        for (int shear = 0; shear < 7; shear++) {
-            int to = (int)random_between(&seed, 0, 3), from = (to + 1 + shear % 2) % 3;
-            double times = rint(random_between(&seed, -5, 5));
-            for (int k = 0; k < 3; k++)
-                cell.row[to][k] += times * cell.row[from][k];
-        }
+        gg_matrix cell = sheared(&seed, shortest, 7, 5);
         gg_matrix reduced = gg_cell_reduce(&cell);
         for (int k = 0; k < 3; k++)
             assert_near(gg_length(reduced.row[k]), gg_length(shortest.row[k]), 1e-9);

@@ -1,14 +1,9 @@
 /* The field equals float64 values, or a formula, in every kind of cell. */
-#include <stdlib.h>
-
+#include "crystals.h"
 #include "engine.h"
+#include "oracle.h"
 
 static const double ORGANIC[] = {1.09, 1.52, 1.7, 1.39};
-
-static gg_matrix box(double a, double b, double c)
-{
-    return (gg_matrix){{{a, 0, 0}, {0, b, 0}, {0, 0, c}}};
-}
 
 /* Triclinic, rotated, of either hand, and sheared out of its reduced form. */
 static gg_matrix random_cell(uint64_t *seed)
@@ -18,13 +13,7 @@ static gg_matrix random_cell(uint64_t *seed)
         for (int k = 0; k < 9; k++)
             cell.row[k / 3][k % 3] = random_between(seed, -7, 7);
     } while (gg_cell_volume(&cell) < 150);
-    for (int shear = 0; shear < 2; shear++) {
-        int to = (int)random_between(seed, 0, 3), from = (to + 1 + shear) % 3;
-        double times = rint(random_between(seed, -1.5, 1.5));
-        for (int k = 0; k < 3; k++)
-            cell.row[to][k] += times * cell.row[from][k];
-    }
-    return cell;
+    return sheared(seed, cell, 2, 1.5);
 }
 
 static void check_and_free(void **state, gg_framework framework, int32_t na, int32_t nb, int32_t nc)
@@ -136,18 +125,18 @@ static void assert_corner_atom(const engine *with, const double edge[3], double 
     field_free(&values);
 }
 
-/* Over 200 Å, the promise of 1e-4 Å grows with the edge. */
+/* Over 200 Å, the error allowed grows with the edge. */
 static void needle_with_a_hundred_million_images_in_reach(void **state)
 {
     engine_require();
     assert_corner_atom(*state, (double[]){0.5, 0.5, 1e4}, 1.7, (int32_t[]){3, 3, 20000},
-                       1e-4 * 1e4 / 200);
+                       FIELD_ERROR * 1e4 / 200);
 }
 
 static void radius_far_larger_than_the_cell(void **state)
 {
     engine_require();
-    assert_corner_atom(*state, (double[]){1, 1.5, 2}, 100, (int32_t[]){10, 15, 20}, 1e-4);
+    assert_corner_atom(*state, (double[]){1, 1.5, 2}, 100, (int32_t[]){10, 15, 20}, FIELD_ERROR);
 }
 
 static void values_do_not_depend_on_slabs_or_threads(void **state)

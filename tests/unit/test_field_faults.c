@@ -2,6 +2,7 @@
  * the two that must stop the build: a struct laid out differently, and no device linking. */
 #include <stdlib.h>
 
+#include "crystals.h"
 #include "engine.h"
 #include "kernels/range.h"
 #include "oracle.h"
@@ -31,34 +32,27 @@ static void assert_plane_is_exact(gg_backend *backend, const gg_framework *frame
     assert_ok(backend->fill(backend, &slab, &err), err);
     for (int32_t at = grid->shape[1] * grid->shape[2] - 1; at >= 0; at -= stride) {
         int32_t index[3] = {plane, at / grid->shape[2], at % grid->shape[2]};
-        assert_near(slab.distance[at], oracle_field(framework, grid, index), 1e-4);
+        assert_near(slab.distance[at], oracle_field(framework, grid, index), FIELD_ERROR);
     }
 }
 
 static void index_past_32_bits(void **state)
 {
     engine_require();
-    const engine *with = *state;
     uint64_t seed = 2;
     gg_framework framework = scattered_atoms(&seed, TRICLINIC, 3, RADII, 2);
     gg_grid grid = grid_over(&framework, 65535, 300, 301);
     assert_true(gg_grid_points(&grid) > (int64_t)1 << 32);
 
-    gg_error err;
-    gg_scene scene;
-    int32_t planes;
-    gg_backend *backend = engine_open(with, 2);
-    assert_ok(gg_scene_build(&framework, &grid, with->kernel, false, &scene, &err), err);
-    assert_ok(backend->load(backend, &scene, &planes, &err), err);
-    assert_plane_is_exact(backend, &framework, &grid, INT32_MAX / (300 * 301), 97);
-    assert_plane_is_exact(backend, &framework, &grid, 65534, 97);
-    gg_backend_close(backend);
-    gg_scene_free(&scene);
+    loaded_engine loaded;
+    engine_load(*state, &framework, &grid, (field_options){0}, &loaded);
+    assert_plane_is_exact(loaded.backend, &framework, &grid, INT32_MAX / (300 * 301), 97);
+    assert_plane_is_exact(loaded.backend, &framework, &grid, 65534, 97);
+    engine_unload(&loaded);
     gg_framework_free(&framework);
 }
 
-/* The device loads these 16 bytes at a time, and a build with packed structs would not align them.
- */
+/* The device loads these 16 bytes at a time, and packed structs would not be aligned for that. */
 static void misaligned_struct(void **state)
 {
     engine_require();
@@ -82,7 +76,7 @@ static void atoms_beyond_constant_memory(void **state)
     engine_require();
     enum { NA = 17, NB = 16, NC = 16, COUNT = NA * NB * NC };
     static_assert(COUNT > 2 * GG_CONSTANT_ATOMS, "three passes, the last of them short");
-    gg_framework framework = {.cell = {{{2 * NA, 0, 0}, {0, 2 * NB, 0}, {0, 0, 2 * NC}}},
+    gg_framework framework = {.cell = box(2 * NA, 2 * NB, 2 * NC),
                               .atoms = calloc(COUNT, sizeof(gg_atom)),
                               .atom_count = COUNT};
     for (int n = 0; n < COUNT; n++) {
@@ -93,10 +87,10 @@ static void atoms_beyond_constant_memory(void **state)
     gg_grid grid = grid_over(&framework, NA, NB, NC);
     field values = field_compute(*state, &framework, &grid, (field_options){.wants_nearest = true});
     for (int n = 0; n < COUNT; n++) {
-        assert_near(values.distance[n], -framework.atoms[n].radius, 1e-4);
+        assert_near(values.distance[n], -framework.atoms[n].radius, FIELD_ERROR);
         assert_int_equal(values.nearest[n], n);
     }
-    assert_near(values.max, -0.5, 1e-4); /* and not what an earlier pass had reached */
+    assert_near(values.max, -0.5, FIELD_ERROR); /* and not what an earlier pass had reached */
     field_free(&values);
     gg_framework_free(&framework);
 }
@@ -106,29 +100,21 @@ static void atoms_beyond_constant_memory(void **state)
 static void constants_in_another_translation_unit(void **state)
 {
     engine_require();
-    const engine *with = *state;
     enum { JOBS = 3 };
     gg_framework frameworks[JOBS];
     gg_grid grids[JOBS];
-    gg_scene scenes[JOBS];
-    gg_backend *backends[JOBS];
+    loaded_engine jobs[JOBS];
     for (int n = 0; n < JOBS; n++) {
         uint64_t seed = (uint64_t)n;
         gg_matrix cell = TRICLINIC;
         cell.row[n][n] += 2;
         frameworks[n] = scattered_atoms(&seed, cell, 4 + (size_t)n, RADII, 2);
         grids[n] = grid_over(&frameworks[n], 9 + n, 20 - n, 11 + 2 * n);
-        gg_error err;
-        int32_t planes;
-        backends[n] = engine_open(with, 1);
-        assert_ok(gg_scene_build(&frameworks[n], &grids[n], with->kernel, false, &scenes[n], &err),
-                  err);
-        assert_ok(backends[n]->load(backends[n], &scenes[n], &planes, &err), err);
+        engine_load(*state, &frameworks[n], &grids[n], (field_options){.threads = 1}, &jobs[n]);
     }
     for (int n = 0; n < JOBS; n++) {
-        assert_plane_is_exact(backends[n], &frameworks[n], &grids[n], 5, 1);
-        gg_backend_close(backends[n]);
-        gg_scene_free(&scenes[n]);
+        assert_plane_is_exact(jobs[n].backend, &frameworks[n], &grids[n], 5, 1);
+        engine_unload(&jobs[n]);
         gg_framework_free(&frameworks[n]);
     }
 }
@@ -144,8 +130,7 @@ static void reduction_of_negative_floats(void **state)
     }
 
     gg_atom atom = {.radius = 9};
-    gg_framework framework = {
-        .cell = {{{6, 0, 0}, {0, 6, 0}, {0, 0, 6}}}, .atoms = &atom, .atom_count = 1};
+    gg_framework framework = {.cell = box(6, 6, 6), .atoms = &atom, .atom_count = 1};
     gg_grid grid = grid_over(&framework, 50, 70, 90);
     for (int repeat = 0; repeat < 3; repeat++) {
         field values = field_compute(*state, &framework, &grid, (field_options){.threads = 4});

@@ -3,25 +3,23 @@
 #include <stdlib.h>
 
 #include "check.h"
+#include "crystals.h"
 #include "pores/backend.h"
 #include "write/pores_json.h"
 
-enum { ATOMS = 40, WORKERS = 4 };
+enum { WORKERS = 4 };
 
 static gg_atom at_origin[] = {{.radius = 1.7, .occupancy = 1}};
 static const gg_framework CUBE = {
     .cell = {{{6, 0, 0}, {0, 6, 0}, {0, 0, 6}}}, .atoms = at_origin, .atom_count = 1};
 
-static gg_framework scattered(gg_atom atoms[ATOMS])
+/* The caller frees it. */
+static gg_framework unequal_atoms(void)
 {
     uint64_t seed = 3;
-    for (int n = 0; n < ATOMS; n++) {
-        atoms[n] = (gg_atom){.radius = random_between(&seed, 1, 2), .occupancy = 1};
-        for (int k = 0; k < 3; k++)
-            atoms[n].frac[k] = random_between(&seed, 0, 1);
-    }
-    return (gg_framework){
-        .cell = {{{11, 0, 0}, {-3, 10, 0}, {2, -4, 9}}}, .atoms = atoms, .atom_count = ATOMS};
+    const gg_matrix cell = {{{11, 0, 0}, {-3, 10, 0}, {2, -4, 9}}};
+    const double radii[] = {1, 1.17, 1.39, 1.52, 1.7, 2};
+    return scattered_atoms(&seed, cell, 40, radii, GG_COUNT(radii));
 }
 
 /* Every digit of the result, as text that the caller frees; NULL after a failure. */
@@ -47,8 +45,7 @@ static void *describe_in_thread(void *framework)
 static void analyses_run_side_by_side(void **state)
 {
     (void)state;
-    gg_atom atoms[ATOMS];
-    gg_framework framework = scattered(atoms);
+    gg_framework framework = unequal_atoms();
     pthread_t workers[WORKERS];
     for (int n = 0; n < WORKERS; n++)
         assert_int_equal(pthread_create(&workers[n], NULL, describe_in_thread, &framework), 0);
@@ -60,6 +57,7 @@ static void analyses_run_side_by_side(void **state)
         free(found);
     }
     free(expected);
+    gg_framework_free(&framework);
 }
 
 static gg_status find_links_backwards(void *session, gg_link **links, size_t *count, gg_error *err)
@@ -76,14 +74,14 @@ static gg_status find_links_backwards(void *session, gg_link **links, size_t *co
 static void links_may_come_in_any_order(void **state)
 {
     (void)state;
-    gg_atom atoms[ATOMS];
-    gg_framework framework = scattered(atoms);
+    gg_framework framework = unequal_atoms();
     gg_pore_backend backwards = gg_cpu_pore_backend;
     backwards.find_links = find_links_backwards;
     char *expected = describe(&framework, NULL), *found = describe(&framework, &backwards);
     assert_string_equal(found, expected);
     free(expected);
     free(found);
+    gg_framework_free(&framework);
 }
 
 /* The ball in the cube's middle, less the six caps that stick out of the cell. */

@@ -1,8 +1,7 @@
 /* The GPU's driver against the CPU's, on inputs that make its pools run dry. What they both compute
  * is held against formulas in tests/cli/test_pores.py. */
-#include <stdlib.h>
-
-#include "engine.h"
+#include "check.h"
+#include "crystals.h"
 #include "kernels/device.h"
 #include "pores/cuda.h"
 
@@ -75,8 +74,7 @@ static void one_backend_serves_larger_and_smaller_frameworks(void **state)
     }
 }
 
-/* All the atoms of a ring tie at its centre: a deep tree, long lists, and many windows in one tile.
- */
+/* All the atoms of a ring tie at its centre: a deep tree, long lists, many windows in a tile. */
 static void perfect_ring(void **state)
 {
     if (!*state)
@@ -88,8 +86,7 @@ static void perfect_ring(void **state)
         atoms[n] =
             (gg_atom){.frac = {0.5 + 0.4 * cos(angle), 0.5 + 0.4 * sin(angle)}, .radius = 1.5};
     }
-    gg_framework ring = {
-        .cell = {{{10, 0, 0}, {0, 10, 0}, {0, 0, 4}}}, .atoms = atoms, .atom_count = ATOMS};
+    gg_framework ring = {.cell = box(10, 10, 4), .atoms = atoms, .atom_count = ATOMS};
     assert_backends_agree(*state, &ring, false);
 }
 

@@ -56,9 +56,9 @@ static void lines_out_of_shape_are_no_records(void **state)
 #define START(stem, input)                                                                         \
     "{\"record\":\"start\",\"run\":1,\"source\":\"x\",\"stem\":" stem ",\"input\":\"" input "\"}"
 #define RUN(shards)                                                                                \
-    "{\"record\":\"run\",\"version\":1,\"run\":1,\"backend\":\"cpu\",\"columns\":\"\",\"shard\":"  \
-    "2,"                                                                                           \
-    "\"list\":\"0000000000000000\",\"settings\":\"0000000000000000\",\"shards\":" shards "}"
+    "{\"record\":\"run\",\"version\":1,\"run\":1,\"backend\":\"cpu\",\"columns\":\"\","            \
+    "\"list\":\"0000000000000000\",\"settings\":\"0000000000000000\","                             \
+    "\"shard\":2,\"shards\":" shards "}"
     const char *const good[] = {START("\"x\"", "0123456789abcdef"), RUN("3"),
                                 "{\"record\":\"end\",\"run\":1,\"later\":[]}"};
     const char *const bad[] = {

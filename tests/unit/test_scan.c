@@ -1,4 +1,5 @@
-#include "tests/unit/check.h"
+/* The numbers and lines of structure files. */
+#include "check.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-#include "tests/unit/check.h"
+/* Operators and the names of space groups, against spglib and the International Tables. */
+#include "check.h"
 
 #include <pthread.h>
 #include <spglib.h>

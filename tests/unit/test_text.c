@@ -1,0 +1,62 @@
+/* Numbers to and from text, and the UTF-8 filter. */
+#include "check.h"
+
+#include <stdlib.h>
+
+#include "base/text.h"
+
+static void exact_numbers_lose_no_bit(void **state)
+{
+    (void)state;
+    uint64_t seed = 1;
+    for (int n = 0; n < 2000; n++) {
+        double value = random_between(&seed, -1, 1) * exp(random_between(&seed, -30, 30));
+        char text[GG_NUMBER_TEXT_SIZE];
+        assert_true(strtod(gg_text_from_number(value, text), NULL) == value);
+    }
+}
+
+static void only_finite_decimals_are_numbers(void **state)
+{
+    (void)state;
+    double value;
+    assert_true(gg_text_to_number(" -1.5e2 ", &value) && value == -150);
+    const char *others[] = {"", " ", "nan", "inf", "1e999", "0x10", "1,5", "1 2", "2Å"};
+    for (size_t n = 0; n < GG_COUNT(others); n++)
+        assert_false(gg_text_to_number(others[n], &value));
+}
+
+static void bytes_that_are_not_utf8_are_dropped(void **state)
+{
+    (void)state;
+    char text[] = "caf\xE9 \xC3\xA9t\xC3";
+    gg_text_keep_utf8(text);
+    assert_string_equal(text, "caf \xC3\xA9t");
+
+    /* Too long a form, a surrogate, and a stray tail. */
+    char forbidden[] = "\xC0\xAF\xE0\x9F\xBF\xED\xA0\x80\x80\xFF";
+    gg_text_keep_utf8(forbidden);
+    assert_string_equal(forbidden, "");
+    char longest[] = "\xE0\xA0\x80\xEF\xBF\xBF\xF0\x90\x80\x80\xF4\x8F\xBF\xBF";
+    gg_text_keep_utf8(longest);
+    assert_int_equal(strlen(longest), sizeof longest - 1);
+}
+
+static void characters_past_unicode_are_dropped(void **state)
+{
+    (void)state;
+    char text[] = "g\xF4\x90\x80\x80h\xF5\x80\x80\x80i\xF8\x88\x80\x80\x80j\xF4\x8F\xBF\xBF";
+    gg_text_keep_utf8(text);
+    assert_string_equal(text, "ghij\xF4\x8F\xBF\xBF");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(exact_numbers_lose_no_bit),
+        cmocka_unit_test(only_finite_decimals_are_numbers),
+        cmocka_unit_test(bytes_that_are_not_utf8_are_dropped),
+        cmocka_unit_test(characters_past_unicode_are_dropped),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
