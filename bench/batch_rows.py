@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import Bench, Row, Word, run
+from harness import Bench, Row, Word, seconds_and_peak
 
 
 @dataclass
@@ -17,13 +17,13 @@ class Outcome:
 
 
 def screen(bench: Bench, inputs: Path, *flags: Word) -> Outcome:
-    output, memory = bench.scratch / "screen", bench.scratch / "memory"
+    output = bench.scratch / "screen"
     words: list[Word] = [bench.gridgen, "batch", inputs, "-o", output, "--pores", "--no-grids"]
-    seconds = run(["time", "-f", "%M", "-o", memory, *words, *flags]).seconds
+    seconds, peak = seconds_and_peak([*words, *flags])
     with open(output / "summary.csv", newline="") as file:
         table = list(csv.DictReader(file))
     shutil.rmtree(output)
-    return Outcome(len(table) / seconds, int(memory.read_text()) / 1024, table)
+    return Outcome(len(table) / seconds, peak, table)
 
 
 def check_limiting_diameters(outcome: Outcome, exact: dict[str, float], count: int) -> Outcome:

@@ -3,11 +3,11 @@
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import geometric_mean
 
-from harness import DATA, THE_FIVE, Bench, Row, mean, run
+from harness import IRMOF_1, MFI, THE_FIVE, Bench, Row, run
 from reference import check_field
 
-IRMOF_1, MFI = DATA / "IRMOF-1.json", DATA / "MFI.json"
 STREAMS = 4  # one small grid does not fill the card
 
 
@@ -22,7 +22,7 @@ def gpu_rate(
 ) -> float | None:
     if not bench.has_gpu:
         return None
-    return mean(rate(bench, path, spacing, mode, *rest) for path in paths) / 1e9
+    return geometric_mean(rate(bench, path, spacing, mode, *rest) for path in paths) / 1e9
 
 
 def tree_rate(bench: Bench, path: Path, spacing: float) -> float:
@@ -61,11 +61,11 @@ def cpu_rows(bench: Bench) -> Iterator[Row]:
         ("the five", THE_FIVE, 0.1),
         ("IRMOF-1", [IRMOF_1], 0.1),
     ):
-        ours = mean(rate(bench, path, spacing, "cpu", 1) for path in paths) / 1e6
-        trees = mean(tree_rate(bench, path, spacing) for path in paths) / 1e6
+        ours = geometric_mean(rate(bench, path, spacing, "cpu", 1) for path in paths) / 1e6
+        trees = geometric_mean(tree_rate(bench, path, spacing) for path in paths) / 1e6
         yield Row(f"CPU field, {name}, {spacing} Å, one core", unit, ours, "SciPy `cKDTree`", trees)
     many, one = (
-        mean(rate(bench, path, 0.05, "cpu", threads) for path in THE_FIVE) / 1e6
+        geometric_mean(rate(bench, path, 0.05, "cpu", threads) for path in THE_FIVE) / 1e6
         for threads in (bench.threads, 1)
     )
     yield Row(f"CPU field, the five, 0.05 Å, {bench.threads} cores", unit, many, "one core", one)

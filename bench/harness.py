@@ -3,11 +3,10 @@
 import json
 import os
 import shutil
-import statistics
 import subprocess
 import tarfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import Any
 
 DATA = Path(__file__).resolve().parent.parent / "data"
 THE_FIVE = [DATA / f"{name}.json" for name in ("IRMOF-1", "HKUST-1", "ZIF-8", "MFI", "MOF-74")]
+IRMOF_1, MFI = DATA / "IRMOF-1.json", DATA / "MFI.json"
 
 Word = str | int | float | Path
 
@@ -32,37 +32,37 @@ class Row:
 
 @dataclass
 class Usage:
-    """What a whole process took."""
+    """What a whole process took, and what it printed."""
 
     seconds: float
     output: str
+    messages: str
 
 
-def run(words: Sequence[Word], one_core: bool = False, cwd: Path | None = None) -> Usage:
+def run(words: Sequence[Word], one_core: bool = False) -> Usage:
     """Runs a program that must succeed."""
     allowed = os.sched_getaffinity(0)
     if one_core:
         os.sched_setaffinity(0, {max(allowed)})
     try:
         start = time.perf_counter()
-        done = subprocess.run(list(map(str, words)), capture_output=True, text=True, cwd=cwd)
+        done = subprocess.run(list(map(str, words)), capture_output=True, text=True)
         seconds = time.perf_counter() - start
     finally:
         os.sched_setaffinity(0, allowed)
     if done.returncode != 0:
         raise RuntimeError(f"{' '.join(map(str, words))} failed: {done.stderr}")
-    return Usage(seconds, done.stdout)
+    return Usage(seconds, done.stdout, done.stderr)
+
+
+def seconds_and_peak(words: Sequence[Word]) -> tuple[float, float]:
+    """The peak is in MiB. GNU time starts the program, so Python's own memory is not counted."""
+    usage = run(["time", "-f", "%M", *words])
+    return usage.seconds, int(usage.messages.split()[-1]) / 1024
 
 
 def peak_mebibytes(words: Sequence[Word]) -> float:
-    """The most memory that a program held. GNU time starts it, so Python's own is not counted."""
-    command = ["time", "-f", "%M", *map(str, words)]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    return int(done.stderr.split()[-1]) / 1024
-
-
-def mean(values: Iterable[float]) -> float:
-    return statistics.geometric_mean(values)
+    return seconds_and_peak(words)[1]
 
 
 @dataclass
@@ -80,6 +80,12 @@ class Bench:
 
     def report(self, *words: Word) -> Any:
         return json.loads(run([self.gridgen, *words, "--json"]).output)
+
+    def expand(self, structure: Path) -> Any:
+        """The framework JSON that lists every atom of the structure's cell."""
+        expanded = self.scratch / "expanded.json"
+        self.report("info", structure, "-o", expanded)
+        return json.loads(expanded.read_text())
 
     @cached_property
     def devices(self) -> Any:

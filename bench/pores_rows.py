@@ -1,12 +1,12 @@
 """`gridgen pores` as a whole process on one core, beside Zeo++."""
 
 import json
-import statistics
 from collections.abc import Iterator
 from pathlib import Path
+from statistics import geometric_mean, median
 
-from harness import DATA, Bench, Row, Word, mean, peak_mebibytes, run
-from reference import zeopp_input
+from harness import DATA, Bench, Row, Word, peak_mebibytes, run
+from reference import FIELD_ERROR, zeopp_input
 
 ZEOPP_ERROR = 0.2  # Å; the most that its -ha diameters are off
 LARGE = "MIL-101.json"
@@ -22,14 +22,14 @@ def check(bench: Bench, path: Path) -> tuple[float, float]:
     output, spacing = bench.scratch / "pores.h5", 0.3
     field = bench.report("run", path, "--spacing", spacing, "--no-view", "-o", output)
     output.unlink()
-    if not -1e-4 <= pores["lcd"] / 2 - field["max"] <= 1.5 * spacing:
+    if not -FIELD_ERROR <= pores["lcd"] / 2 - field["max"] <= 1.5 * spacing:
         raise RuntimeError(f"the largest cavity and the field disagree on {path}")
     return pores["lcd"], pores["pld"]
 
 
 def seconds(bench: Bench, path: Path, *flags: Word, repeats: int) -> float:
     words = command(bench, path, *flags)
-    return statistics.median(run(words, one_core=True).seconds for _ in range(repeats))
+    return median(run(words, one_core=True).seconds for _ in range(repeats))
 
 
 def compare(bench: Bench, path: Path) -> tuple[float, float | None]:
@@ -48,8 +48,8 @@ def compare(bench: Bench, path: Path) -> tuple[float, float | None]:
 
 def set_row(bench: Bench, name: str, paths: list[Path]) -> Row:
     times = [compare(bench, path) for path in paths]
-    ours = 1000 * mean(own for own, _ in times)
-    theirs = 1000 * mean(other for _, other in times if other) if bench.zeopp else None
+    ours = 1000 * geometric_mean(own for own, _ in times)
+    theirs = 1000 * geometric_mean(other for _, other in times if other) if bench.zeopp else None
     work = f"`pores`, one core, the {len(paths)} frameworks of {name}"
     return Row(work, "ms", ours, "`network -ha -res`", theirs)
 
@@ -69,7 +69,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     own = sorted(DATA.glob("*.json"))
     yield set_row(bench, "data/", own)
     for flag in ("--blocking", "--distribution"):
-        taken = 1000 * mean(seconds(bench, path, flag, repeats=3) for path in own)
+        taken = 1000 * geometric_mean(seconds(bench, path, flag, repeats=3) for path in own)
         yield Row(f"`pores {flag}`, one core, the same", "ms", taken)
 
     # The other frameworks are those that lie beside the large one.

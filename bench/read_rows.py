@@ -1,11 +1,10 @@
 """The CPU time and memory that reading a structure takes."""
 
-import json
-import statistics
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import geometric_mean, median
 
-from harness import DATA, THE_FIVE, Bench, Row, mean, peak_mebibytes, run
+from harness import IRMOF_1, THE_FIVE, Bench, Row, peak_mebibytes, run
 
 ROUNDS = 7
 SUPERCELLS = [(1, 2, 2), (2, 4, 5), (5, 8, 10), (10, 20, 20)]
@@ -18,9 +17,7 @@ def milliseconds(bench: Bench, paths: Sequence[Path], rounds: int) -> list[float
 
 def write_supercell(bench: Bench, cells: tuple[int, int, int]) -> tuple[Path, int]:
     """A CIF of IRMOF-1 that lists every atom of several cells, and their count."""
-    expanded = bench.scratch / "expanded.json"
-    bench.report("info", DATA / "IRMOF-1.json", "-o", expanded)
-    framework = json.loads(expanded.read_text())
+    framework = bench.expand(IRMOF_1)
     edge = framework["cell"]["vectors"][0][0]
     na, nb, nc = cells
     count = na * nb * nc * len(framework["atoms"])
@@ -48,7 +45,7 @@ def growth_rows(bench: Bench) -> Iterator[Row]:
     take turns, so that a busy spell on the machine hits them alike."""
     files = dict(write_supercell(bench, cells) for cells in SUPERCELLS)
     rounds = [[milliseconds(bench, [path], 1)[0] for path in files] for _ in range(ROUNDS)]
-    times = [statistics.median(column) for column in zip(*rounds, strict=True)]
+    times = [median(column) for column in zip(*rounds, strict=True)]
     memories = [peak_mebibytes([bench.program("read"), 1, path]) for path in files]
     for path in files:
         path.unlink()
@@ -60,9 +57,11 @@ def growth_rows(bench: Bench) -> Iterator[Row]:
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    yield Row("Read and expand the five", "ms", mean(milliseconds(bench, THE_FIVE, ROUNDS)))
+    yield Row(
+        "Read and expand the five", "ms", geometric_mean(milliseconds(bench, THE_FIVE, ROUNDS))
+    )
     folder = bench.core_mofs
     paths = sorted(folder.rglob("*.cif")) if folder else []
-    median = statistics.median(milliseconds(bench, paths, 1)) if paths else None
-    yield Row("Read a CoRE MOF file, median", "ms", median)
+    typical = median(milliseconds(bench, paths, 1)) if paths else None
+    yield Row("Read a CoRE MOF file, median", "ms", typical)
     yield from growth_rows(bench)

@@ -1,7 +1,6 @@
 """The peers' side of a benchmark: the field from SciPy, and input for Zeo++."""
 
 import itertools
-import json
 from pathlib import Path
 from typing import TypeAlias
 
@@ -12,6 +11,8 @@ from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
 Array: TypeAlias = NDArray[np.float64]
+
+FIELD_ERROR = 1e-4  # Å; the most that a stored value may be off
 
 
 class Trees:
@@ -47,21 +48,20 @@ def sample_rows(file: h5py.File, rows_per_axis: int) -> tuple[Array, Array]:
     return index.reshape(-1, 3) @ file["step"][...], values
 
 
-def check_field(path: Path, rows_per_axis: int = 4) -> tuple[Trees, Array]:
-    """Holds a stored field over one cell against SciPy's. Returns the trees and points used."""
+def check_field(path: Path, rows_per_axis: int = 4, precision: float = 0) -> tuple[Trees, Array]:
+    """Holds a stored field over one cell against SciPy's, allowing for its `--precision`.
+    Returns the trees and points used."""
     with h5py.File(path) as file:
         points, values = sample_rows(file, rows_per_axis)
         trees = Trees(file, values.max() + 0.01)
-    if not np.abs(trees.field(points) - values).max() <= 1e-4:
+    if not np.abs(trees.field(points) - values).max() <= FIELD_ERROR + precision:
         raise RuntimeError(f"SciPy and gridgen disagree on {path}")
     return trees, points
 
 
 def zeopp_input(bench: Bench, structure: Path) -> Path:
     """The structure as a CSSR file in the scratch folder."""
-    expanded = bench.scratch / "expanded.json"
-    bench.report("info", structure, "-o", expanded)
-    framework = json.loads(expanded.read_text())
+    framework = bench.expand(structure)
     cell = np.array(framework["cell"]["vectors"])
     lengths = np.linalg.norm(cell, axis=1)
     unit = cell / lengths[:, None]

@@ -6,10 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from harness import DATA, Bench, Row, Word, peak_mebibytes, run
+from harness import IRMOF_1, MFI, Bench, Row, Word, peak_mebibytes, run
 from reference import check_field, zeopp_input
-
-IRMOF_1, MFI = DATA / "IRMOF-1.json", DATA / "MFI.json"
 
 
 def run_seconds(bench: Bench, *words: Word, repeats: int, one_core: bool = False) -> float:
