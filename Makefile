@@ -6,11 +6,12 @@ CFLAGS ?= -O2 -g
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all programs help setup demo test unit-test race-test slurm-test lint format bench clean FORCE
+.PHONY: help setup clean
 
 help:
-	@echo 'Targets:   all (default), setup, demo, test, coverage, race-test, slurm-test, fuzz, bench, lint, format, clean'
-	@echo 'Variables: CC CFLAGS CPPFLAGS LDFLAGS, NVCC (empty: CPU only), CUDA_ARCH, BUILD, PYTHON'
+	@echo 'Building:   all (default), setup, demo, programs (also the tests and benchmarks), clean'
+	@echo 'Checking:   test, unit-test, sanitize-gpu, race-test, slurm-test, coverage, fuzz, bench, lint, format'
+	@echo 'Variables:  CC CFLAGS CPPFLAGS LDFLAGS, NVCC (empty: CPU only), CUDA_ARCH, BUILD, PYTHON'
 	@echo 'Installing: install, uninstall, dist, deb; with PREFIX, DESTDIR, NETWORK_LINK=1'
 
 setup:
@@ -30,6 +31,7 @@ after-setup: $(filter setup clean,$(MAKECMDGOALS))
 else
 include scripts/toolchain.mk
 include scripts/rules.mk
+include scripts/checks.mk
 include scripts/install.mk
 include scripts/fuzz.mk
 endif

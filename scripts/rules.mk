@@ -1,4 +1,4 @@
-# What is built from what, and the commands that check it.
+# What is built from what.
 
 PROGRAM := $(BUILD)/gridgen
 LIBRARY := $(BUILD)/libgridgen.a
@@ -29,6 +29,8 @@ COMPILE := $(CC) $(GG_CPPFLAGS) $(CPPFLAGS) $(GG_CFLAGS) $(CFLAGS)
 COMPILE_CUDA := $(NVCC) $(GG_NVCCFLAGS) $(NVCCFLAGS)
 LINK = $(CC) $(GG_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) $(LIBRARY) $(GG_LIBS) $(LDLIBS)
 LINKED := $(LIBRARY) $(DEVICE_OBJECTS) $(BUILD)/link.flags
+
+.PHONY: all programs FORCE
 
 all: $(PROGRAM)
 programs: $(PROGRAM) $(FAULTY_PROGRAM) $(UNIT_TESTS) $(BENCHMARKS)
@@ -83,63 +85,3 @@ $(BUILD)/%.flags: FORCE
 
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/tests/*/*.d \
                     $(BUILD)/kernels/*/*.d)
-
-demo: $(PROGRAM)
-	$(PROGRAM) run configs/irmof-1.json --output $(BUILD)/demo/IRMOF-1.h5 \
-	    $$($(PROGRAM) devices | grep -q '^cuda [0-9]' && echo --backend cuda)
-
-unit-test: $(UNIT_TESTS)
-	@failed=0; for test in $^; do echo "== $$test"; $$test || failed=1; done; exit $$failed
-
-test: $(PROGRAM) $(FAULTY_PROGRAM) unit-test
-	GRIDGEN=$(PROGRAM) $(PYTHON) -B -m pytest $(PYTEST_FLAGS)
-
-# The lines that the tests run, in a build of its own.
-.PHONY: coverage
-coverage:
-	mkdir -p $(BUILD)/coverage && find $(BUILD)/coverage -name '*.gcda' -delete
-	$(MAKE) test BUILD=$(BUILD)/coverage NVCC= CFLAGS='-O1 -g --coverage'
-	gcovr $(BUILD)/coverage --filter src/ --filter kernels/ --print-summary \
-	    --html-details $(BUILD)/coverage/index.html
-
-GPU_TESTS := $(addprefix $(BUILD)/tests/unit/test_,field field_faults pores_gpu)
-.PHONY: sanitize-gpu
-sanitize-gpu: $(GPU_TESTS)
-	for tool in memcheck racecheck initcheck; do for test in $^; do \
-	    TEST_GPU_ONLY=1 compute-sanitizer --tool $$tool --error-exitcode 1 $$test || exit; \
-	done; done
-
-# The batch's workers under ThreadSanitizer, in a build of its own.
-race-test:
-	$(MAKE) all BUILD=$(BUILD)/tsan NVCC= CFLAGS='-O1 -g -fsanitize=thread'
-	GRIDGEN=$(BUILD)/tsan/gridgen $(PYTHON) -B -m pytest tests/cli/test_batch_threads.py $(PYTEST_FLAGS)
-
-slurm-test: $(PROGRAM)
-	tests/slurm/install.sh
-	GRIDGEN=$(PROGRAM) PYTHONPATH=tests/cli $(PYTHON) -B -m pytest tests/slurm $(PYTEST_FLAGS)
-
-bench: $(PROGRAM) $(BENCHMARKS)
-	$(PYTHON) -B bench/run.py --build $(BUILD) $(BENCH_FLAGS)
-
-C_FILES := $(ALL_SOURCES) $(wildcard kernels/*.c tests/*/*.c bench/*.c)
-FORMATTED := $(C_FILES) $(KERNEL_SOURCES) \
-             $(wildcard src/*/*.h src/*/*/*.h kernels/*.h kernels/*/*.h kernels/*.cuh kernels/*/*.cuh \
-                        tests/*/*.h bench/*.h)
-
-format:
-	clang-format -i $(FORMATTED)
-	ruff format .
-
-# One file a run: clang-tidy 14 misjudges va_list in all files after the first.
-TIDY := $(addprefix tidy/,$(C_FILES))
-.PHONY: $(TIDY)
-$(TIDY): tidy/%:
-	@clang-tidy --quiet $* -- $(GG_CPPFLAGS) $(CPPFLAGS) $(GG_CFLAGS) -fno-caret-diagnostics
-
-lint: $(TIDY)
-	clang-format --dry-run --Werror $(FORMATTED)
-	ruff check .
-	ruff format --check .
-	mypy
-	shellcheck -x .ci/run $(wildcard scripts/*.sh tests/*/*.sh configs/*.sh)
-	mandoc -T lint -W warning $(wildcard man/*)

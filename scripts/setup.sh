@@ -19,7 +19,6 @@ missing_to_build() {
     has_header libdeflate.h || echo libdeflate-dev
     has_header png.h || echo libpng-dev
     has_header spglib.h || echo libsymspg-dev
-    has_header libdeflate.h || echo libdeflate-dev
 }
 
 missing_to_test() {
