@@ -12,7 +12,7 @@ enum { GG_LEAF = 8, GG_LEAF_POINTS = GG_LEAF * GG_LEAF * GG_LEAF };
 
 GG_SHARED int32_t gg_whole_leaves(int32_t points)
 {
-    return (points + GG_LEAF - 1) / GG_LEAF * GG_LEAF;
+    return GG_DIVIDE_UP(points, GG_LEAF) * GG_LEAF;
 }
 
 /* Distance from the origin to the sphere's centre. */

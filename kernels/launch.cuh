@@ -54,7 +54,7 @@ constexpr int GG_POINT_THREADS = 128;
 inline unsigned gg_point_blocks(const gg_launch &launch, const int32_t shape[3])
 {
     size_t points = size_t(launch.planes) * shape[1] * shape[2];
-    return unsigned((points + GG_POINT_THREADS - 1) / GG_POINT_THREADS);
+    return unsigned(GG_DIVIDE_UP(points, GG_POINT_THREADS));
 }
 
 struct gg_thread_point {

@@ -23,8 +23,7 @@ typedef struct {
     bool wants_nearest;
 } gg_problem;
 
-/* A backend has this many sets of arrays, so that one slab can be written while the next is made.
- */
+/* A backend has this many sets of arrays, so that a slab is written while the next is made. */
 enum { GG_SLAB_BANKS = 2 };
 
 /* Whole planes of the grid along a; c varies fastest. */

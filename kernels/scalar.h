@@ -56,4 +56,15 @@ GG_SHARED int32_t gg_max_int(int32_t a, int32_t b)
     return a > b ? a : b;
 }
 
+/* How many parts it takes to hold `count`, for integers of any type that are not negative. */
+#define GG_DIVIDE_UP(count, part) (((count) + (part)-1) / (part))
+
+/* Well-mixed bits, the same everywhere (the finaliser of SplitMix64). */
+GG_SHARED uint64_t gg_mix(uint64_t bits)
+{
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
+    return bits ^ bits >> 31;
+}
+
 #endif

@@ -8,7 +8,7 @@ namespace
 constexpr int THREADS = 128, WARPS = THREADS / GG_WARP;
 constexpr int32_t LIST_SIZE = 512; /* a power of two: its indices share a key with a distance */
 
-constexpr int WHOLE = -1;
+constexpr int WHOLE = -1; /* in place of the number of one of a tile's eight parts */
 
 struct tiling {
     int32_t size[3];     /* points along each axis; powers of two */
@@ -35,7 +35,7 @@ __device__ __forceinline__ void visit_atoms(const gg_lattice &lattice, gg_bin_ta
 {
     int32_t rows = box.count[0] * box.count[1];
     int32_t pieces = max(1, min(THREADS / rows, box.count[2])); /* of each row */
-    int32_t length = (box.count[2] + pieces - 1) / pieces;
+    int32_t length = GG_DIVIDE_UP(box.count[2], pieces);
     for (int32_t task = threadIdx.x; task < rows * pieces; task += THREADS) {
         int32_t row = task / pieces, k = task % pieces * length;
         int32_t i = box.first[0] + row / box.count[1], j = box.first[1] + row % box.count[1];
@@ -145,8 +145,7 @@ __device__ __forceinline__ void try_listed(const gg_constants &constants, const 
     }
 }
 
-/* When even a part's list has overflowed, each leaf goes back to the bins. The values are the same.
- */
+/* When even a part's list has overflowed, each leaf goes back to the bins, for the same values. */
 template <typename Points>
 __device__ __forceinline__ void try_spilled(const gg_constants &constants, gg_bin_table table,
                                             const tile_state &state, const gg_grid_tile &leaf,
@@ -240,7 +239,7 @@ bool gg_launch_tiled(const gg_launch &launch, const gg_sampling &grid, const int
     tiling tiles = {
         {tile[0], tile[1], tile[2]}, launch.first_plane / tile[0], gg_first_leaf(&grid)};
     int32_t last_layer = (launch.first_plane + launch.planes - 1) / tile[0];
-    dim3 blocks((grid.shape[2] + tile[2] - 1) / tile[2], (grid.shape[1] + tile[1] - 1) / tile[1],
+    dim3 blocks(GG_DIVIDE_UP(grid.shape[2], tile[2]), GG_DIVIDE_UP(grid.shape[1], tile[1]),
                 last_layer - tiles.first_layer + 1);
     auto kernel = launch.nearest ? tiled_kernel<true> : tiled_kernel<false>;
     kernel<<<blocks, THREADS, 0, stream>>>(launch, tiles);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "kernels/vector.h"
+#include "kernels/scalar.h"
 
 /* Like GG_SHARED, for routines too long to copy into each of their callers. */
 #ifdef __CUDACC__
@@ -74,14 +74,6 @@ GG_SHARED int gg_lowest_bit(uint32_t bits)
 #else
     return __builtin_ctz(bits);
 #endif
-}
-
-/* Well-mixed bits, the same everywhere (the finaliser of SplitMix64). */
-GG_SHARED uint64_t gg_mix(uint64_t bits)
-{
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBu;
-    return bits ^ bits >> 31;
 }
 
 /* Sums are kept in integers, so that they do not depend on who adds first. */

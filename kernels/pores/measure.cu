@@ -1,5 +1,4 @@
-/* One probe's areas, a measured tile a thread; then its volumes and sizes, a few samples a thread.
- */
+/* One probe's areas, a tile a thread; then its volumes and sizes, a few samples a thread. */
 #include "kernels/pores/session.cuh"
 
 namespace

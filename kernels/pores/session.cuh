@@ -64,7 +64,7 @@ struct gg_parcel {
     template <typename T> T *put(const T *values, size_t count)
     {
         size_t start = used, bytes = count * sizeof(T);
-        used += (bytes + 15) / 16 * 16;
+        used += GG_DIVIDE_UP(bytes, 16) * 16;
         if (used > host.capacity || used > device.capacity)
             return nullptr;
         if (values)

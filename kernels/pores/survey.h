@@ -50,7 +50,7 @@ GG_SHARED void gg_survey_poles(const gg_pore_space *space, const gg_probe_map *m
         }
         if (counts)
             gg_tally_area(areas, gg_region_at(space, map, tile, point, landmark),
-                          4 * GG_PI * touch * touch);
+                          4 * M_PI * touch * touch);
     }
 }
 
@@ -91,6 +91,34 @@ GG_SHARED int32_t gg_survey_tile(const gg_pore_space *space, const gg_probe_map 
         }
     }
     return region;
+}
+
+/* What covers a point; the greater wins. */
+enum { GG_UNCOVERED, GG_POCKET_COVERED, GG_CHANNEL_COVERED };
+
+GG_SHARED int32_t gg_cover_by(const gg_probe_map *map, int32_t region)
+{
+    if (region < 0)
+        return GG_UNCOVERED;
+    return region < map->channel_count ? GG_CHANNEL_COVERED : GG_POCKET_COVERED;
+}
+
+/* A probe after gg_survey_tile has seen every measured tile. */
+typedef struct {
+    gg_probe_map map;
+    const gg_tile_survey *surveys; /* by tile number */
+    const gg_arc *arcs;
+    int32_t least_cover; /* GG_POCKET_COVERED if pockets count too, else GG_CHANNEL_COVERED */
+} gg_surveyed_probe;
+
+/* The region of a free point of a measured tile. */
+GG_SHARED int32_t gg_surveyed_region(const gg_pore_space *space, const gg_surveyed_probe *probe,
+                                     const gg_tile *tile, const double point[3],
+                                     gg_landmark *landmark)
+{
+    int32_t region = probe->surveys[tile - space->tiles].region;
+    return region == GG_MIXED_REGIONS ? gg_region_at(space, &probe->map, tile, point, landmark)
+                                      : region;
 }
 
 #endif

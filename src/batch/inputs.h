@@ -31,8 +31,7 @@ typedef struct {
 gg_status gg_inputs_gather(gg_inputs *inputs, char *const *arguments, int argument_count,
                            const gg_settings *settings, gg_error *err);
 
-/* An input that is the same file as `path`, or NULL. With `needs_name`, one of the same file name.
- */
+/* An input that is the same file as `path`, or NULL. With `needs_name`, under the same name. */
 gg_input *gg_inputs_find(const gg_inputs *inputs, const char *path, bool needs_name);
 
 /* Shards take the inputs in turn. */

@@ -18,8 +18,7 @@ typedef enum {
     GG_RECORD_END, /* the run has dealt with every input */
 } gg_record_kind;
 
-/* Each kind has only some of the members. Pointers are borrowed, from `document` if there is one.
- */
+/* Each kind has only some members. Pointers are borrowed, from `document` if there is one. */
 typedef struct {
     gg_record_kind kind;
     int64_t run; /* higher than that of any run before it in the folder */

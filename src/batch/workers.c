@@ -128,8 +128,7 @@ static gg_status run_round(crew *team, int size, int threads, const gg_tally_wat
     return team->status;
 }
 
-/* A worker that leaves all the geometry to the card sleeps most of the time, so two share a thread.
- */
+/* A worker that leaves all the geometry to the card mostly sleeps, so two share a thread. */
 static int most_workers(const gg_settings *settings, int threads)
 {
     if (settings->backend != GG_BACKEND_CUDA)

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "export/formats.h"
+#include "kernels/scalar.h"
 #include "write/picture/picture.h"
 
 enum { MOST_SAMPLES = 1024 }; /* along a side */
@@ -17,8 +18,8 @@ static gg_slice plan_slice(const gg_grid *grid, int axis, double share)
         slice.plane = grid->is_periodic ? 0 : slice.plane - 1;
     for (int n = 0; n < 2; n++) {
         const int along = n < axis ? n : n + 1;
-        const int32_t points = grid->shape[along], stride = (points - 1) / MOST_SAMPLES + 1;
-        slice.side[n] = (gg_slice_side){along, stride, (points - 1) / stride + 1};
+        const int32_t points = grid->shape[along], stride = GG_DIVIDE_UP(points, MOST_SAMPLES);
+        slice.side[n] = (gg_slice_side){along, stride, GG_DIVIDE_UP(points, stride)};
     }
     return slice;
 }

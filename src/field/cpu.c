@@ -28,7 +28,8 @@ static gg_status load(gg_backend *base, const gg_scene *scene, int32_t *slab_pla
     cpu_backend *cpu = (cpu_backend *)base;
     const int32_t *shape = scene->problem.constants.grid.shape;
     cpu->problem = &scene->problem;
-    gg_scene_tile(scene, GG_CPU_TILE_POINTS, 4000, cpu->tile);
+    const double most_images = 4000;
+    gg_scene_tile(scene, GG_CPU_TILE_POINTS, most_images, cpu->tile);
     /* Small slabs stay in the cache until they are written; each thread still gets many tiles. */
     *slab_planes = gg_scene_slab_planes(scene, cpu->tile[0], (size_t)cpu->threads << 21);
     cpu->slab_points = (size_t)*slab_planes * (size_t)shape[1] * (size_t)shape[2];
@@ -43,7 +44,7 @@ static gg_status give_arrays(cpu_backend *cpu, gg_slab *slab, gg_error *err)
     size_t bytes = cpu->slab_points * sizeof(float) * (wants_nearest ? 2 : 1);
     if (bytes > own->bytes) {
         free(own->memory);
-        own->memory = aligned_alloc(64, (bytes + 63) / 64 * 64);
+        own->memory = aligned_alloc(64, GG_DIVIDE_UP(bytes, 64) * 64);
         own->bytes = own->memory ? bytes : 0;
     }
     if (!own->memory)
@@ -51,11 +52,6 @@ static gg_status give_arrays(cpu_backend *cpu, gg_slab *slab, gg_error *err)
     slab->distance = own->memory;
     slab->nearest = wants_nearest ? (int32_t *)own->memory + cpu->slab_points : NULL;
     return GG_OK;
-}
-
-static int32_t tiles_over(int32_t points, int32_t tile)
-{
-    return (points + tile - 1) / tile;
 }
 
 static gg_status fill(gg_backend *base, gg_slab *slab, gg_error *err)
@@ -67,8 +63,8 @@ static gg_status fill(gg_backend *base, gg_slab *slab, gg_error *err)
 
     const int32_t *shape = cpu->problem->constants.grid.shape, *size = cpu->tile;
     int32_t first_layer = slab->first_plane / size[0];
-    int32_t layers = tiles_over(slab->first_plane + slab->planes, size[0]) - first_layer;
-    int32_t along_b = tiles_over(shape[1], size[1]), along_c = tiles_over(shape[2], size[2]);
+    int32_t layers = GG_DIVIDE_UP(slab->first_plane + slab->planes, size[0]) - first_layer;
+    int32_t along_b = GG_DIVIDE_UP(shape[1], size[1]), along_c = GG_DIVIDE_UP(shape[2], size[2]);
     int32_t tiles = layers * along_b * along_c;
     float low = INFINITY, high = -INFINITY;
     bool has_memory = true;
@@ -76,8 +72,7 @@ static gg_status fill(gg_backend *base, gg_slab *slab, gg_error *err)
     {
         gg_cpu_worker worker;
         gg_cpu_worker_start(&worker, cpu->problem, cpu->loops, slab);
-        /* Threads that work at one time take tiles apart along b: those along c share cache lines.
-         */
+        /* Threads take neighbouring tiles along b, since those along c share cache lines. */
 #pragma omp for schedule(dynamic) nowait
         for (int32_t n = 0; n < tiles; n++) {
             int32_t first[3] = {(first_layer + n / along_b % layers) * size[0],

@@ -35,16 +35,18 @@ void gg_cuda_tile(const gg_scene *scene, int32_t size[3])
 {
     /* Large tiles gather less often, but a small grid must still give the card enough blocks. */
     const double wanted_blocks = 400, smallest = 16 * 16 * 16, largest = 32 * 32 * 32;
+    const double most_images = 1200;
     const int32_t *shape = scene->problem.constants.grid.shape;
     double points = (double)shape[0] * shape[1] * shape[2] / wanted_blocks;
-    gg_scene_tile(scene, (int32_t)fmax(smallest, fmin(points, largest)), 1200, size);
+    gg_scene_tile(scene, (int32_t)fmax(smallest, fmin(points, largest)), most_images, size);
 }
 
 static gg_status load(gg_backend *base, const gg_scene *scene, int32_t *slab_planes, gg_error *err)
 {
     int32_t tile[3];
     gg_cuda_tile(scene, tile);
-    *slab_planes = gg_scene_slab_planes(scene, tile[0], (size_t)16 << 20);
+    const size_t slab_bytes = 16 << 20;
+    *slab_planes = gg_scene_slab_planes(scene, tile[0], slab_bytes);
     gg_cuda_fault fault;
     if (!gg_cuda_field_load(((cuda_backend *)base)->field, &scene->problem, tile, *slab_planes,
                             &fault))

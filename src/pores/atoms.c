@@ -49,7 +49,8 @@ static bool is_buried(const gg_bins *bins, const gg_atom *sorted, const gg_binne
     return false;
 }
 
-/* Bins the atoms of `exposed`, which it thins to those that are. */
+/* Bins the atoms of `exposed`, which it thins to those that are. It is a copy, whose occupancies
+ * serve to mark them. */
 static bool bin_exposed_atoms(gg_framework *exposed, gg_bins *bins)
 {
     gg_error ignored;

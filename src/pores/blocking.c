@@ -6,6 +6,8 @@
 #include <stdlib.h>
 
 #include "base/array.h"
+#include "kernels/pores/walk.h"
+#include "pores/survey.h"
 
 /* Å. */
 static const double GROWTH = 8;           /* the most that a sphere may exceed its centre's d */

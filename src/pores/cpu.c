@@ -3,7 +3,7 @@
 
 #include "pores/backend.h"
 #include "pores/memory.h"
-#include "pores/tree.h"
+#include "pores/survey.h"
 
 typedef struct {
     gg_crew crew;

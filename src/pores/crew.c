@@ -4,23 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/array.h"
-#include "pores/memory.h"
+#include "kernels/scalar.h"
 
 enum { FEWEST_TURNS = 16, MOST_SHARES = 1024 };
-
-void *gg_pile_room(gg_pile *pile, size_t more)
-{
-    size_t needed = pile->count + more;
-    if (needed > pile->capacity || !pile->items) {
-        /* The array grows by half, and on average half of that is used. */
-        double used = ((double)more + (double)needed / 4) * (double)pile->item_size;
-        if (!gg_pores_memory_allows(used) ||
-            !gg_array_grow(&pile->items, &pile->capacity, needed, pile->item_size))
-            return NULL;
-    }
-    return (char *)pile->items + pile->count * pile->item_size;
-}
 
 /* A loop, cut into shares of consecutive turns. */
 typedef struct {
@@ -82,7 +68,7 @@ bool gg_crew_run(const gg_crew *crew, const char *stage, size_t count, gg_turn *
 {
     if (count == 0)
         return true;
-    size_t share_count = (count + FEWEST_TURNS - 1) / FEWEST_TURNS;
+    size_t share_count = GG_DIVIDE_UP(count, FEWEST_TURNS);
     share_count = share_count < MOST_SHARES ? share_count : MOST_SHARES;
     loop work = {crew->progress, stage, count, share_count, turn, context};
     bool alone = crew->threads <= 1 || share_count < 4;

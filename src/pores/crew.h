@@ -3,23 +3,9 @@
 #define GG_PORES_CREW_H
 
 #include <stdbool.h>
-#include <stddef.h>
 
 #include "base/progress.h"
-
-/* A growing array of items of one size. Start from {.item_size = ...}, and free `items`. */
-typedef struct {
-    void *items;
-    size_t count, capacity, item_size;
-} gg_pile;
-
-/* Room for `more` items after the last, which the caller adds to `count`. NULL without memory. */
-void *gg_pile_room(gg_pile *pile, size_t more);
-
-static inline size_t gg_pile_bytes(const gg_pile *pile)
-{
-    return pile->capacity * pile->item_size;
-}
+#include "pores/pile.h"
 
 typedef struct {
     int threads; /* up to 1: no OpenMP region is entered */

@@ -71,81 +71,7 @@ static bool merge_summits(const gg_lattice *lattice, const gg_link *links, size_
     return true;
 }
 
-/* A cavity in a union-find that knows which images are joined. */
-typedef struct {
-    int32_t parent, shift[3]; /* the image of this cavity that is joined to the parent */
-    int32_t next;             /* the members of a set form a ring */
-    int32_t size, rank;       /* these and the loops are kept at the root */
-    int32_t loop[2][3];       /* the first two independent shifts that join the set to itself */
-} member;
-
-static member *separate_members(int32_t count)
-{
-    member *members = calloc((size_t)count + 1, sizeof *members);
-    for (int32_t n = 0; members && n < count; n++)
-        members[n] = (member){.parent = n, .next = n, .size = 1};
-    return members;
-}
-
-/* Sets join by size, so the way to a root is short. */
-static int32_t root_of(const member *members, int32_t n, int32_t shift[3])
-{
-    shift[0] = shift[1] = shift[2] = 0;
-    for (; members[n].parent != n; n = members[n].parent)
-        for (int k = 0; k < 3; k++)
-            shift[k] += members[n].shift[k];
-    return n;
-}
-
-static void add_loop(member *root, const int32_t shift[3])
-{
-    double first[3], second[3], added[3], normal[3];
-    for (int k = 0; k < 3; k++) {
-        first[k] = root->loop[0][k];
-        second[k] = root->loop[1][k];
-        added[k] = shift[k];
-    }
-    gg_cross(first, added, normal);
-    double spans[3] = {gg_dot(added, added), gg_dot(normal, normal), gg_dot(normal, second)};
-    if (root->rank == 3 || spans[root->rank] == 0)
-        return;
-    if (root->rank < 2)
-        memcpy(root->loop[root->rank], shift, sizeof root->loop[0]);
-    root->rank++;
-}
-
-/* The roots of the edge's ends, and the image of the second that the edge joins to the first. */
-static void ends_of(const member *members, const gg_edge *edge, int32_t roots[2], int32_t jump[3])
-{
-    int32_t to_shift[3];
-    roots[0] = root_of(members, edge->from, jump);
-    roots[1] = root_of(members, edge->to, to_shift);
-    for (int k = 0; k < 3; k++)
-        jump[k] += edge->shift[k] - to_shift[k];
-}
-
-static void join(member *members, const int32_t roots[2], const int32_t jump[3])
-{
-    if (roots[0] == roots[1]) {
-        add_loop(&members[roots[0]], jump);
-        return;
-    }
-    int larger = members[roots[1]].size > members[roots[0]].size;
-    member *root = &members[roots[larger]], *other = &members[roots[!larger]];
-    other->parent = roots[larger];
-    for (int k = 0; k < 3; k++)
-        other->shift[k] = larger ? -jump[k] : jump[k];
-    root->size += other->size;
-    for (int n = 0; n < other->rank && n < 2; n++)
-        add_loop(root, other->loop[n]);
-    if (other->rank == 3)
-        root->rank = 3;
-    int32_t next = root->next;
-    root->next = other->next;
-    other->next = next;
-}
-
-static void let_escape(const member *members, int32_t root, double level, double *escape)
+static void let_escape(const gg_member *members, int32_t root, double level, double *escape)
 {
     int32_t n = root;
     do
@@ -154,12 +80,12 @@ static void let_escape(const member *members, int32_t root, double level, double
 }
 
 /* Opens the windows, widest first, and notes when each cavity and each axis first has a way out. */
-static void flood(gg_graph *graph, member *members, const gg_matrix *to_given)
+static void flood(gg_graph *graph, gg_member *members, const gg_matrix *to_given)
 {
     for (size_t n = 0; n < graph->edge_count; n++) {
         const gg_edge *edge = &graph->edges[n];
         int32_t roots[2], jump[3];
-        ends_of(members, edge, roots, jump);
+        gg_ends_of(members, edge, roots, jump);
         bool closes_loop = roots[0] == roots[1] && (jump[0] || jump[1] || jump[2]);
         for (int end = 0; end < 2; end++)
             if (members[roots[end]].rank == 0 && (closes_loop || members[roots[!end]].rank > 0))
@@ -171,7 +97,7 @@ static void flood(gg_graph *graph, member *members, const gg_matrix *to_given)
                 if (fabs(advance[k]) > 0.5)
                     graph->axis_escape[k] = gg_most(graph->axis_escape[k], edge->level);
         }
-        join(members, roots, jump);
+        gg_join(members, roots, jump);
     }
 }
 
@@ -186,7 +112,7 @@ bool gg_graph_build(const gg_lattice *lattice, const gg_matrix *cell, gg_link *l
 
     int32_t count = graph->cavities.count;
     graph->escape = calloc((size_t)count + 1, sizeof *graph->escape);
-    member *members = graph->escape ? separate_members(count) : NULL;
+    gg_member *members = graph->escape ? gg_separate_members(count) : NULL;
     if (!members)
         return false;
     for (int32_t n = 0; n < count; n++)
@@ -224,7 +150,7 @@ void gg_graph_diameters(const gg_graph *graph, gg_pores *pores)
 }
 
 /* Numbers the sets that the probe fits in, channels first, and gives each cavity its set's. */
-static void number_regions(const gg_graph *graph, const member *members, int32_t *region,
+static void number_regions(const gg_graph *graph, const gg_member *members, int32_t *region,
                            gg_probe_map *map)
 {
     int32_t count = graph->cavities.count, shift[3];
@@ -234,16 +160,16 @@ static void number_regions(const gg_graph *graph, const member *members, int32_t
     }
     map->region_count = map->channel_count;
     for (int32_t n = 0; n < count; n++) {
-        int32_t root = root_of(members, n, shift);
+        int32_t root = gg_root_of(members, n, shift);
         if (region[root] == GG_NO_REGION && graph->balls[n].radius > map->radius)
             region[root] = map->region_count++;
     }
     for (int32_t n = 0; n < count; n++)
-        region[n] = region[root_of(members, n, shift)];
+        region[n] = region[gg_root_of(members, n, shift)];
 }
 
-static void describe_regions(const gg_graph *graph, const member *members, const gg_probe_map *map,
-                             gg_region *regions)
+static void describe_regions(const gg_graph *graph, const gg_member *members,
+                             const gg_probe_map *map, gg_region *regions)
 {
     for (int32_t n = 0; n < map->region_count; n++) {
         double start = n < map->channel_count ? 0 : NAN;
@@ -284,13 +210,13 @@ bool gg_graph_regions(const gg_graph *graph, int32_t *region, gg_probe_map *map,
                       gg_probe_result *result)
 {
     *map = (gg_probe_map){.cavities = graph->cavities, .region = region, .radius = result->radius};
-    member *members = separate_members(graph->cavities.count);
+    gg_member *members = gg_separate_members(graph->cavities.count);
     if (!members)
         return false;
     for (size_t n = 0; n < graph->edge_count && graph->edges[n].level > map->radius; n++) {
         int32_t roots[2], jump[3];
-        ends_of(members, &graph->edges[n], roots, jump);
-        join(members, roots, jump);
+        gg_ends_of(members, &graph->edges[n], roots, jump);
+        gg_join(members, roots, jump);
     }
     number_regions(graph, members, region, map);
 

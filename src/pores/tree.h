@@ -1,8 +1,8 @@
-/* The tree of tiles in host memory, and what a probe finds in it. */
+/* The tree of tiles in host memory. */
 #ifndef GG_PORES_TREE_H
 #define GG_PORES_TREE_H
 
-#include "kernels/pores/volumes.h"
+#include "kernels/pores/tiles.h"
 #include "pores/atoms.h"
 #include "pores/crew.h"
 
@@ -25,20 +25,5 @@ static inline const gg_tile *gg_tree_tile(const gg_tree *tree, const gg_pile *nu
 {
     return &tree->space.tiles[((const int32_t *)numbers->items)[index]];
 }
-
-typedef struct {
-    gg_surveyed_probe probe; /* borrows from the two below */
-    gg_tile_survey *tiles;
-    gg_pile arcs;
-} gg_survey;
-
-/* Surveys every measured tile, and adds each region's area to `areas`. False without memory. The
- * caller frees `survey` either way. */
-bool gg_survey_build(const gg_tree *tree, const gg_crew *crew, const gg_probe_map *map,
-                     int64_t *areas, gg_survey *survey);
-void gg_survey_free(gg_survey *survey);
-
-/* Adds the arcs of any tile to `out`, without their regions. False without memory. */
-bool gg_collect_arcs(const gg_pore_space *space, const gg_tile *tile, double probe, gg_pile *out);
 
 #endif

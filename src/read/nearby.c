@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "kernels/scalar.h"
+
 /* Bins as wide as this many reaches mostly need no look at their neighbours, and still bound how
  * many points one can hold. */
 static const double WIDEST_BIN = 12;
@@ -56,10 +58,8 @@ void gg_nearby_free(gg_nearby *set)
 /* An axis has under 2²⁰ bins, by the limit on a cell's edges. */
 static uint64_t hash_of(int a, int b, int c, uint64_t kind)
 {
-    uint64_t bits = ((uint64_t)a << 40 | (uint64_t)b << 20 | (uint64_t)c) +
-                    (kind ^ kind >> 32) * 0x9E3779B97F4A7C15u;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9u;
-    return (bits ^ bits >> 27) * 0x94D049BB133111EBu;
+    return gg_mix(((uint64_t)a << 40 | (uint64_t)b << 20 | (uint64_t)c) +
+                  (kind ^ kind >> 32) * 0x9E3779B97F4A7C15u);
 }
 
 static uint64_t hash_of_point(const gg_nearby_point *point)

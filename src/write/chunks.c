@@ -40,8 +40,7 @@ struct gg_chunks {
 };
 
 /* Distances become multiples of the largest power of two that moves none by more than `precision`,
- * which clears their low bits. Adding the result to a smaller float rounds it to such a multiple.
- */
+ * which clears their low bits. Adding the result to a smaller float rounds it to one. */
 static float rounder_for(double precision)
 {
     return precision > 0 ? (float)ldexp(0x1p23, ilogb(2 * fmin(precision, 0x1p40))) : 0;
@@ -57,11 +56,6 @@ static inline float round_with(float rounder, float value)
 float gg_stored_distance(float distance, double precision)
 {
     return round_with(rounder_for(precision), distance);
-}
-
-static size_t divide_up(size_t count, size_t part)
-{
-    return (count + part - 1) / part;
 }
 
 static size_t chunk_points(const gg_chunks *chunks)
@@ -91,11 +85,11 @@ gg_chunks *gg_chunks_new(const gg_compression *compression, const gg_grid *grid,
     if (!chunks)
         return NULL;
     const size_t rows = (size_t)grid->shape[1], row_points = (size_t)grid->shape[2];
-    const size_t bands = divide_up(rows, MOST_CHUNK_POINTS / row_points);
+    const size_t bands = GG_DIVIDE_UP(rows, MOST_CHUNK_POINTS / row_points);
     *chunks = (gg_chunks){
         .plane_rows = rows,
         .row_points = row_points,
-        .chunk_rows = divide_up(rows, bands),
+        .chunk_rows = GG_DIVIDE_UP(rows, bands),
         .bands = bands,
         .fields = has_nearest ? 2 : 1,
         .rounder = rounder_for(compression->precision),

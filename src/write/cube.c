@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "kernels/scalar.h"
 
 static const double BOHR = 0.529177210903; /* Å */
 
@@ -81,5 +82,5 @@ uint64_t gg_cube_bytes(const gg_grid *grid)
 {
     const uint64_t row_points = (uint64_t)grid->shape[2];
     return (uint64_t)grid->shape[0] * (uint64_t)grid->shape[1] *
-           (row_points * VALUE_WIDTH + (row_points + LINE_VALUES - 1) / LINE_VALUES);
+           (row_points * VALUE_WIDTH + GG_DIVIDE_UP(row_points, LINE_VALUES));
 }

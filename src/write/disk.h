@@ -6,8 +6,7 @@
 
 #include "base/error.h"
 
-/* Makes the missing folders above `file`, which is changed meanwhile. Messages name it as `shown`.
- */
+/* Makes the missing folders above `file`, which is changed meanwhile. Messages say `shown`. */
 gg_status gg_disk_make_folders(char *file, const char *shown, gg_error *err);
 
 /* Of the disk that would hold `path`, whose folder need not exist. Infinity if it does not say. */

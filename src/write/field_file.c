@@ -13,8 +13,7 @@ enum { DATA, SIDECAR };
 
 #define ANGSTROM "angstrom"
 
-/* Held around every use of HDF5, which may be built without thread safety, and around no computing.
- */
+/* Held around every use of HDF5, which may not be thread-safe, and around no computing. */
 static pthread_mutex_t library = PTHREAD_MUTEX_INITIALIZER;
 
 static void put_attributes(gg_h5 *h5, const gg_field_contents *contents)

@@ -98,8 +98,7 @@ static void forget(gg_pending *file)
     file->temporary = NULL;
 }
 
-/* Where the filesystem can, an earlier file takes the temporary name, so that it can be put back.
- */
+/* Where the filesystem can, an earlier file takes the temporary name, and can be put back. */
 static bool put_in_place_for_now(gg_pending *file)
 {
     file->holds_earlier =

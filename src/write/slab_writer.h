@@ -24,8 +24,7 @@ int gg_slab_writer_free_bank(const gg_slab_writer *writer);
 /* Waits for the slab before, whose failure it reports, and starts on this one. */
 gg_status gg_slab_writer_put(gg_slab_writer *writer, const gg_slab *slab, gg_error *err);
 
-/* Waits for the last slab. Call it whatever has happened: a failed `status` is passed on as it is.
- */
+/* Waits for the last slab. Call it whatever has happened: a failed `status` is passed on. */
 gg_status gg_slab_writer_finish(gg_slab_writer *writer, gg_status status, gg_error *err);
 
 #endif
