@@ -129,3 +129,11 @@ def test_an_input_is_never_overwritten():
     Path("out/summary.csv").write_text("in/b.json\n")
     assert "overwrite" in refusal("batch", "--list", "out/summary.csv", *SMALL)
     assert Path("out/summary.csv").read_text() == "in/b.json\n"
+
+
+def test_read_error_stops_a_batch_only_if_it_is_in_the_list():
+    """Reading a process's memory from address 0 gives an I/O error."""
+    cube("good.json")
+    Path("bad.cif").symlink_to("/proc/self/mem")
+    assert batch("good.json", "bad.cif", *SMALL, status=3) == (1, 0, 1)
+    assert "Input/output error" in refusal("batch", "--list", "bad.cif", *SMALL, status=1)

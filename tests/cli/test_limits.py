@@ -9,7 +9,7 @@ from exact import VALUE
 from extremes import AWKWARD, PAST_LIMITS, RADIUS, cap_memory, framework
 from outputs import dataset, names
 from porous import DIAMETER
-from program import is_sanitized, refusal, report
+from program import call, is_sanitized, refusal, report
 from pytest import approx
 
 # Each awkward input is a box with one atom at its corner: the box's edges, and the radius.
@@ -40,6 +40,16 @@ def test_past_a_limit(case):
     finally:
         path.unlink()
     assert names() == []
+
+
+def test_batch_looks_at_the_disk_before_the_pores():
+    """Under the cap, analysing them would fail for another cause."""
+    if not 2**31 < shutil.disk_usage(".").free < 2**40:
+        pytest.skip("the disk holds the largest grid, or is nearly full")
+    case = next(case for case in PAST_LIMITS if "disk" in case.refusal)
+    flags = [*case.grid.split(), "--threads", 2, "--backend", "cpu"]
+    done = call("batch", case.save(Path()), *flags, **capped())
+    assert done.returncode == 3 and case.refusal in done.stderr
 
 
 def test_exactly_at_the_limits(backend):
