@@ -67,10 +67,22 @@ def test_pores_as_json(backend):
 
 
 @each_fault
+@pytest.mark.parametrize("output", ["out.cube", "out.png", "out.xmf2", "out.block"])
+def test_export_over_an_earlier_one(output, fault):
+    cube("start/cube.json")
+    flags = ["--shape", 3, "--compress", "--probe", "2,2.6", "--blocking"]
+    report("run", "cube.json", *flags, cwd="start")
+    save(f"start/{output}", "earlier")
+    called = sweep(["export", "cube.h5", output], fault, check_nothing_changed)
+    assert ("fork" if fault == "allocation" else "write") in called
+
+
+@each_fault
 @pytest.mark.parametrize("resumes", [False, True], ids=["first", "resumed"])
 def test_batch(resumes, fault, backend):
     """The first has two workers and only grids. The resumed one finds one framework finished."""
-    words = ["in", "-o", "out", "--shape", 4, *backend]
+    save("start/list.txt", "in\n")
+    words = ["--list", "list.txt", "-o", "out", "--shape", 4, *backend]
     words += ["--threads", 1, "--probe", 2.6, "--blocking"] if resumes else ["--threads", 2]
     cube("start/in/a.json")
     if resumes:

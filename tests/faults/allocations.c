@@ -2,6 +2,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fts.h>
+#include <iconv.h>
 #include <libdeflate.h>
 #include <pthread.h>
 #include <search.h>
@@ -10,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/json.h"
 #include "fault.h"
@@ -54,5 +56,10 @@ FAILING(int, pthread_create, EAGAIN,
         (thread, how, body, context))
 FAILING(void *, mmap, MAP_FAILED, (void *at, size_t size, int use, int how, int file, off_t start),
         (at, size, use, how, file, start))
+FAILING(ssize_t, getline, -1, (char **line, size_t *size, FILE *stream), (line, size, stream))
+FAILING(ssize_t, __getdelim, -1, (char **line, size_t *size, int end, FILE *stream),
+        (line, size, end, stream))
+FAILING(iconv_t, iconv_open, (iconv_t)-1, (const char *to, const char *from), (to, from))
+FAILING(pid_t, fork, -1, (void), ())
 __attribute__((format(printf, 2, 0)))
 FAILING(int, vasprintf, -1, (char **text, const char *format, va_list list), (text, format, list))

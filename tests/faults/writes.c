@@ -35,6 +35,11 @@ FOR_OUR_CALLS(int, fdatasync, int file)
     return write_fails("fdatasync") ? -1 : fdatasync(file);
 }
 
+FOR_OUR_CALLS(int, fallocate, int file, int how, off_t start, off_t size)
+{
+    return write_fails("fallocate") ? -1 : fallocate(file, how, start, size);
+}
+
 /* HDF5's calls are told from those of CUDA or a sanitizer by the name of the file. */
 
 static bool is_ours(const char *path)
