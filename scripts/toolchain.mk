@@ -14,8 +14,9 @@ EXPORT_LIBS ?= $(call archive_or_shared,deflate) $(call archive_or_shared,png) -
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
             -Wformat=2 -Wundef $(if $(WERROR),-Werror)
 
+# HDF5 2 gives H5Dread_chunk one more argument, unless it is asked for the first version.
+GG_CPPFLAGS := -D_GNU_SOURCE -DH5Dread_chunk_vers=1 -Isrc -I. $(HDF5_CPPFLAGS)
 # Only the vector loops may fuse a multiply and an add; no code reads errno after a maths call.
-GG_CPPFLAGS := -D_GNU_SOURCE -Isrc -I. $(HDF5_CPPFLAGS)
 GG_CFLAGS := -std=c11 -fopenmp -pthread -fno-math-errno -fno-trapping-math $(WARNINGS)
 GG_LIBS := $(HDF5_LIBS) $(EXPORT_LIBS) -lcjson -lsymspg -lm
 

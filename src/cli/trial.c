@@ -1,6 +1,7 @@
 #include "cli/trial.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -8,7 +9,21 @@
 
 #include "read/stored.h"
 
-static void open_and_exit(const char *path)
+/* One value shows whether HDF5 can convert them all. */
+static void read_samples(gg_stored *stored, gg_error *err)
+{
+    float value;
+    gg_stored_read_field(stored, &(gg_stored_points){.stride = {1, 1, 1}, .count = {1, 1, 1}},
+                         &value, err);
+    for (size_t probe = gg_stored_blocked_probes(stored); probe-- > 0;) {
+        double *rows;
+        size_t count;
+        gg_stored_read_blocking(stored, probe, &rows, &count, err);
+        free(rows);
+    }
+}
+
+static void read_and_exit(const char *path)
 {
     const rlim_t cpu_seconds = 3; /* the largest framework takes a fraction of one */
     setrlimit(RLIMIT_CPU, &(struct rlimit){cpu_seconds, cpu_seconds});
@@ -16,7 +31,8 @@ static void open_and_exit(const char *path)
     close(STDERR_FILENO);
     gg_stored stored;
     gg_error unused;
-    gg_stored_open(path, &stored, &unused);
+    if (gg_stored_open(path, &stored, &unused) == GG_OK)
+        read_samples(&stored, &unused);
     gg_stored_close(&stored);
     _exit(0);
 }
@@ -27,7 +43,7 @@ gg_status gg_try_stored_file(const char *path, gg_error *err)
     if (child < 0)
         return gg_failed(err, "cannot start a process: %s", strerror(errno));
     if (child == 0)
-        open_and_exit(path);
+        read_and_exit(path);
     int ending = 0;
     waitpid(child, &ending, 0);
     if (ending != 0)

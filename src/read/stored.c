@@ -73,9 +73,11 @@ static gg_status read_numbers(gg_h5 *h5, const char *name, gg_h5_shape shape, do
     if (!has_shape(h5, name, shape))
         return damaged(name, err);
     hid_t dataset = H5Dopen2(h5->file, name, H5P_DEFAULT);
-    bool is_sound = H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
-    gg_h5_close(h5, dataset);
     hsize_t count = shape.size[0] * (shape.rank == 2 ? shape.size[1] : 1);
+    /* HDF5 gives zeros for values that were never stored. */
+    bool is_sound = (count == 0 || H5Dget_storage_size(dataset) > 0) &&
+                    H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
+    gg_h5_close(h5, dataset);
     for (hsize_t n = 0; is_sound && n < count; n++)
         is_sound = fabs(values[n]) <= GG_MAX_COORDINATE;
     return is_sound ? GG_OK : damaged(name, err);
@@ -180,7 +182,9 @@ static gg_status open_field(gg_stored *stored, gg_error *err)
                            H5D_CHUNK_CACHE_W0_DEFAULT) >= 0)
         stored->distance = H5Dopen2(stored->h5.file, "/distance", access);
     gg_h5_close(&stored->h5, access);
-    return stored->distance >= 0 ? GG_OK : damaged("/distance", err);
+    bool is_sound = stored->distance >= 0 &&
+                    gg_chunk_layout_read(&stored->h5, stored->distance, &stored->chunks);
+    return is_sound ? GG_OK : damaged("/distance", err);
 }
 
 static gg_status read_grid(gg_stored *stored, gg_error *err)
@@ -226,9 +230,27 @@ gg_status gg_stored_open(const char *path, gg_stored *stored, gg_error *err)
     return gg_at(read_all(path, stored, err), stored->path, err);
 }
 
+/* Only chunks of gridgen's own shape, whole rows of one plane: others would be fetched again for
+ * every row. */
+static gg_status check_chunks(gg_stored *stored, const gg_stored_points *points, gg_error *err)
+{
+    const hsize_t *shape = stored->chunks.shape;
+    if (shape[0] != 1 || shape[2] != (hsize_t)stored->grid.shape[2])
+        return GG_OK;
+    gg_status status = GG_OK;
+    for (hsize_t i = 0; status == GG_OK && i < points->count[0]; i++)
+        for (hsize_t j = 0; status == GG_OK && j < points->count[1]; j++) {
+            const hsize_t row[3] = {points->first[0] + i * points->stride[0],
+                                    points->first[1] + j * points->stride[1], 0};
+            status = gg_chunk_check(&stored->chunks, stored->distance, row, err);
+        }
+    return status == GG_BAD_INPUT ? damaged("/distance", err) : status;
+}
+
 gg_status gg_stored_read_field(gg_stored *stored, const gg_stored_points *points, float *values,
                                gg_error *err)
 {
+    GG_TRY(gg_at(check_chunks(stored, points, err), stored->path, err));
     const hsize_t *count = points->count;
     hid_t whole = H5Dget_space(stored->distance), part = H5Screate_simple(3, count, NULL);
     bool is_sound =

@@ -4,12 +4,13 @@
 
 #include "crystal/framework.h"
 #include "field/grid.h"
-#include "write/h5.h"
+#include "read/stored_chunks.h"
 
 typedef struct {
     const char *path; /* borrowed */
     gg_h5 h5;         /* stays open, for the field's values */
     hid_t distance;
+    gg_chunk_layout chunks; /* of the distances */
     bool is_open;
     int32_t format_version;
     char *generator, *settings;

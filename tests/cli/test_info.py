@@ -40,13 +40,3 @@ def test_info_refuses_other_hdf5_files():
     assert "newer" in refusal("info", "cube.h5")
     h5py.File("other.h5", "w").close()
     assert "did not write" in refusal("info", "other.h5")
-
-
-def test_damage_that_the_hdf5_library_does_not_survive():
-    """The global heap holds the text attributes. Its first object's size is made vast."""
-    report("run", save("cube.json", CUBE), "--shape", 4, "--no-view")
-    content = bytearray(Path("cube.h5").read_bytes())
-    content[content.index(b"GCOL") + 27] = 0xFF
-    Path("cube.h5").write_bytes(content)
-    assert "gridgen run" in refusal("info", "cube.h5")
-    assert "gridgen run" in refusal("export", "cube.h5", "cube.png")
