@@ -59,6 +59,8 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_compressed_field(damage, output):
     store("--compress")
+    if "filter" in damage and b"OHDR" in Path("in.h5").read_bytes():
+        pytest.skip("this HDF5 writes headers of another layout, which have checksums")
     replace(*DAMAGE[damage])
     check_refused(output)
 
