@@ -29,7 +29,8 @@ int gg_cuda_runtime_version(void);
 /* The most streams that a card serves independently. */
 enum { GG_CUDA_QUEUES = 32 };
 
-/* Asks for all of them, which makes CUDA start a little slower. Call it before the others. */
+/* Asks for that many, which makes CUDA start a little slower. Call it before any other
+ * function here. */
 void gg_cuda_expect_many_streams(void);
 
 /* False, with the reason, unless there is at least one device. */

@@ -152,18 +152,25 @@ static gg_status add_line(gatherer *gather, char *line, size_t length, const cha
     return line[strspn(line, " \t")] ? add_path(gather, line, err) : GG_OK;
 }
 
+static gg_status cannot_read_list(const char *list, gg_error *err)
+{
+    gg_status status = gg_file_cannot_read(err);
+    gg_error_prefix(err, "--list %s", list);
+    return status;
+}
+
 static gg_status add_list(gatherer *gather, const char *list, gg_error *err)
 {
     FILE *stream = strcmp(list, "-") == 0 ? stdin : fopen(list, "re");
     if (!stream)
-        return gg_at(gg_file_cannot_read(err), list, err);
+        return cannot_read_list(list, err);
     char *line = NULL;
     size_t capacity = 0;
     gg_status status = GG_OK;
     for (ssize_t length; status == GG_OK && (length = getline(&line, &capacity, stream)) >= 0;)
         status = add_line(gather, line, (size_t)length, list, err);
     if (status == GG_OK && !feof(stream))
-        status = gg_at(gg_file_cannot_read(err), list, err);
+        status = cannot_read_list(list, err);
     free(line);
     if (stream != stdin)
         fclose(stream);

@@ -9,13 +9,14 @@
 
 #include "read/stored.h"
 
-/* One value shows whether HDF5 can convert them all. */
+/* One value shows whether HDF5 can convert them all. A vast chunk would look like a hang. */
 static void read_samples(gg_stored *stored, gg_error *err)
 {
     float value;
-    gg_stored_read_field(stored, &(gg_stored_points){.stride = {1, 1, 1}, .count = {1, 1, 1}},
-                         &value, err);
-    for (size_t probe = gg_stored_blocked_probes(stored); probe-- > 0;) {
+    if (stored->chunks.bytes <= GG_STORED_CACHE_BYTES)
+        gg_stored_read_field(stored, &(gg_stored_points){.stride = {1, 1, 1}, .count = {1, 1, 1}},
+                             &value, err);
+    for (size_t probe = stored->blocked_probes; probe-- > 0;) {
         double *rows;
         size_t count;
         gg_stored_read_blocking(stored, probe, &rows, &count, err);

@@ -24,7 +24,7 @@ static gg_status write_probe(gg_export *export, size_t probe, size_t probe_count
 
 gg_status gg_export_block(gg_export *export, gg_error *err)
 {
-    const size_t probe_count = gg_stored_blocked_probes(&export->stored);
+    const size_t probe_count = export->stored.blocked_probes;
     if (probe_count == 0)
         return gg_bad_input(err,
                             "%s: it holds no blocking spheres; make it again with "

@@ -18,7 +18,7 @@ typedef struct {
     int32_t count, capacity;
 } gg_candidates;
 
-/* Where the points of a leaf's first row along b lie, in Å from its first point. */
+/* Where a leaf's points with j = 0 lie, in Å from its first point. */
 typedef struct {
     alignas(64) float x[GG_LEAF * GG_LEAF]; /* indexed by i * GG_LEAF + k */
     float y[GG_LEAF * GG_LEAF], z[GG_LEAF * GG_LEAF];

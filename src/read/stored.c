@@ -1,5 +1,6 @@
 #include "read/stored.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -176,9 +177,8 @@ static bool has_sound_steps(const gg_grid *grid)
 /* With a cache that holds a chunk, reading it row by row inflates it only once. */
 static gg_status open_field(gg_stored *stored, gg_error *err)
 {
-    const size_t cache_bytes = 16 << 20;
     hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
-    if (H5Pset_chunk_cache(access, H5D_CHUNK_CACHE_NSLOTS_DEFAULT, cache_bytes,
+    if (H5Pset_chunk_cache(access, H5D_CHUNK_CACHE_NSLOTS_DEFAULT, GG_STORED_CACHE_BYTES,
                            H5D_CHUNK_CACHE_W0_DEFAULT) >= 0)
         stored->distance = H5Dopen2(stored->h5.file, "/distance", access);
     gg_h5_close(&stored->h5, access);
@@ -208,6 +208,23 @@ static gg_status read_grid(gg_stored *stored, gg_error *err)
     return read_periodicity(stored, err);
 }
 
+typedef char dataset_name[64];
+
+static gg_h5_shape find_blocking(gg_stored *stored, size_t probe, dataset_name name)
+{
+    snprintf(name, sizeof(dataset_name), "/pores/probe_%zu/blocking", probe);
+    return shape_of(&stored->h5, name);
+}
+
+static size_t count_blocked_probes(gg_stored *stored)
+{
+    dataset_name name;
+    size_t count = 0;
+    while (count < GG_MAX_PROBES && find_blocking(stored, count, name).rank >= 0)
+        count++;
+    return count;
+}
+
 static gg_status read_all(const char *path, gg_stored *stored, gg_error *err)
 {
     if (access(path, R_OK) != 0)
@@ -221,36 +238,45 @@ static gg_status read_all(const char *path, gg_stored *stored, gg_error *err)
     GG_TRY(read_text(&stored->h5, "generator", &stored->generator, err));
     GG_TRY(read_text(&stored->h5, "settings", &stored->settings, err));
     GG_TRY(read_framework(&stored->h5, &stored->framework, err));
+    stored->blocked_probes = count_blocked_probes(stored);
     return read_grid(stored, err);
+}
+
+/* Names the file. After an I/O error, the disk is to blame for whatever seemed wrong or missing.
+ * Callers clear errno before they read: progress shown on a closed terminal leaves EIO there. */
+static gg_status verdict(const gg_stored *stored, gg_status status, gg_error *err)
+{
+    if (stored->h5.has_met_io_error || errno == EIO) {
+        errno = EIO;
+        status = gg_file_cannot_read(err);
+    }
+    return gg_at(status, stored->path, err);
 }
 
 gg_status gg_stored_open(const char *path, gg_stored *stored, gg_error *err)
 {
+    errno = 0;
     *stored = (gg_stored){.path = path, .distance = H5I_INVALID_HID};
-    return gg_at(read_all(path, stored, err), stored->path, err);
+    return verdict(stored, read_all(path, stored, err), err);
 }
 
-/* Only chunks of gridgen's own shape, whole rows of one plane: others would be fetched again for
- * every row. */
+/* Chunks of another shape would be unpacked again for every row, and are left to HDF5. */
 static gg_status check_chunks(gg_stored *stored, const gg_stored_points *points, gg_error *err)
 {
-    const hsize_t *shape = stored->chunks.shape;
-    if (shape[0] != 1 || shape[2] != (hsize_t)stored->grid.shape[2])
-        return GG_OK;
+    const hsize_t *first = points->first, *stride = points->stride;
     gg_status status = GG_OK;
-    for (hsize_t i = 0; status == GG_OK && i < points->count[0]; i++)
-        for (hsize_t j = 0; status == GG_OK && j < points->count[1]; j++) {
-            const hsize_t row[3] = {points->first[0] + i * points->stride[0],
-                                    points->first[1] + j * points->stride[1], 0};
-            status = gg_chunk_check(&stored->chunks, stored->distance, row, err);
-        }
+    for (hsize_t i = 0; stored->chunks.is_ours && i < points->count[0]; i++)
+        for (hsize_t j = 0; status == GG_OK && j < points->count[1]; j++)
+            status = gg_chunk_check(&stored->chunks, stored->distance, first[0] + i * stride[0],
+                                    first[1] + j * stride[1], err);
     return status == GG_BAD_INPUT ? damaged("/distance", err) : status;
 }
 
 gg_status gg_stored_read_field(gg_stored *stored, const gg_stored_points *points, float *values,
                                gg_error *err)
 {
-    GG_TRY(gg_at(check_chunks(stored, points, err), stored->path, err));
+    errno = 0;
+    GG_TRY(verdict(stored, check_chunks(stored, points, err), err));
     const hsize_t *count = points->count;
     hid_t whole = H5Dget_space(stored->distance), part = H5Screate_simple(3, count, NULL);
     bool is_sound =
@@ -261,41 +287,25 @@ gg_status gg_stored_read_field(gg_stored *stored, const gg_stored_points *points
     gg_h5_close(&stored->h5, whole);
     for (hsize_t n = 0; is_sound && n < count[0] * count[1] * count[2]; n++)
         is_sound = isfinite(values[n]);
-    return gg_at(is_sound ? GG_OK : damaged("/distance", err), stored->path, err);
-}
-
-typedef char dataset_name[64];
-
-static gg_h5_shape find_blocking(gg_stored *stored, size_t probe, dataset_name name)
-{
-    snprintf(name, sizeof(dataset_name), "/pores/probe_%zu/blocking", probe);
-    return shape_of(&stored->h5, name);
-}
-
-size_t gg_stored_blocked_probes(gg_stored *stored)
-{
-    dataset_name name;
-    size_t count = 0;
-    while (count < GG_MAX_PROBES && find_blocking(stored, count, name).rank >= 0)
-        count++;
-    return count;
+    return verdict(stored, is_sound ? GG_OK : damaged("/distance", err), err);
 }
 
 gg_status gg_stored_read_blocking(gg_stored *stored, size_t probe, double **rows, size_t *count,
                                   gg_error *err)
 {
     dataset_name name;
+    errno = 0;
     *rows = NULL;
     *count = find_blocking(stored, probe, name).size[0];
     if (*count > GG_MAX_SITE_IMAGES)
-        return gg_at(damaged(name, err), stored->path, err);
+        return verdict(stored, damaged(name, err), err);
     if (!(*rows = calloc(*count + 1, 4 * sizeof **rows)))
         return gg_out_of_memory(err);
     gg_status status = read_numbers(&stored->h5, name, GG_H5_SHAPE(*count, 4), *rows, err);
     for (size_t n = 0; status == GG_OK && n < *count; n++)
         if ((*rows)[4 * n + 3] < 0)
             status = damaged(name, err);
-    return gg_at(status, stored->path, err);
+    return verdict(stored, status, err);
 }
 
 void gg_stored_close(gg_stored *stored)

@@ -6,6 +6,8 @@
 #include "field/grid.h"
 #include "read/stored_chunks.h"
 
+enum { GG_STORED_CACHE_BYTES = 16 << 20 }; /* four times the largest chunk that gridgen writes */
+
 typedef struct {
     const char *path; /* borrowed */
     gg_h5 h5;         /* stays open, for the field's values */
@@ -17,6 +19,7 @@ typedef struct {
     gg_framework framework;
     gg_grid grid;
     bool has_nearest;
+    size_t blocked_probes; /* how many probes have blocking spheres: all or none */
 } gg_stored;
 
 /* True if the file's name ends in .h5 or .hdf5. */
@@ -34,9 +37,6 @@ typedef struct {
 /* Fills `values` with finite distances, c varying fastest. The message names the file. */
 gg_status gg_stored_read_field(gg_stored *stored, const gg_stored_points *points, float *values,
                                gg_error *err);
-
-/* How many probes have blocking spheres: all or none. */
-size_t gg_stored_blocked_probes(gg_stored *stored);
 
 /* Rows of fractional centre and radius. The caller frees `*rows`, after a failure too.
  * The message names the file. */

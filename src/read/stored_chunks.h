@@ -8,15 +8,16 @@
 typedef struct {
     hsize_t shape[3]; /* of a chunk; 0 if the field has none */
     hsize_t bytes;    /* of a chunk, unpacked */
+    bool is_ours;     /* whole rows of one plane, shuffled and deflated, as gridgen writes them */
     hsize_t checked;  /* from 1: the chunk that was checked last */
 } gg_chunk_layout;
 
 /* Fills a zeroed `layout` from a dataset of rank 3. False if the parts of it do not agree. */
 bool gg_chunk_layout_read(gg_h5 *h5, hid_t dataset, gg_chunk_layout *layout);
 
-/* GG_BAD_INPUT, without a message, if the chunk that holds `point` is missing or is wrongly marked
- * as stored without its filters. */
-gg_status gg_chunk_check(gg_chunk_layout *layout, hid_t dataset, const hsize_t point[3],
+/* For a layout that is ours. GG_BAD_INPUT, without a message, if the chunk that holds this row is
+ * missing or unpacks to another size. */
+gg_status gg_chunk_check(gg_chunk_layout *layout, hid_t dataset, hsize_t plane, hsize_t row,
                          gg_error *err);
 
 #endif

@@ -40,7 +40,7 @@ struct gg_chunks {
 };
 
 /* Distances become multiples of the largest power of two that moves none by more than `precision`,
- * which clears their low bits. Adding the result to a smaller float rounds it to one. */
+ * which clears their low bits. Adding the result to a smaller float does that rounding. */
 static float rounder_for(double precision)
 {
     return precision > 0 ? (float)ldexp(0x1p23, ilogb(2 * fmin(precision, 0x1p40))) : 0;

@@ -9,6 +9,7 @@ hid_t gg_h5_check(gg_h5 *h5, hid_t result)
         h5->has_failed = true;
         h5->cause = errno;
     }
+    h5->has_met_io_error |= errno == EIO;
     errno = 0;
     return result;
 }

@@ -11,7 +11,8 @@
 typedef struct {
     hid_t file;
     bool has_failed;
-    int cause; /* errno at the first failure; 0 if the library gave none */
+    int cause;             /* errno at the first failure; 0 if the library gave none */
+    bool has_met_io_error; /* in any call, checked or not, up to the last that was */
 } gg_h5;
 
 typedef struct {

@@ -1,4 +1,4 @@
-"""Runs a command once for each of its allocations or writes, with that one failing."""
+"""Runs a command once for each of its allocations, writes or reads, with that one failing."""
 
 import os
 import shutil
@@ -18,6 +18,12 @@ FAULTS = {
     "allocation": {"FAULT_KIND": "allocation"},
     "write": {"FAULT_KIND": "write"},
     "lasting write": {"FAULT_KIND": "write", "FAULT_LASTS": "1"},
+    "read": {"FAULT_KIND": "read"},
+}
+CAUSES = {
+    "allocation": ("memory", "thread"),
+    "write": ("No space left",),
+    "read": ("Input/output",),
 }
 
 
@@ -57,7 +63,7 @@ def sweep(words, fault, check_failure, result=lambda tried: files(tried.folder))
     unbroken = attempt(words, fault, 0)
     assert unbroken.status in (0, 3) and unbroken.faults, unbroken.messages
     expected = result(unbroken)
-    causes = ("memory", "thread") if fault == "allocation" else ("No space left",)
+    causes = CAUSES[FAULTS[fault]["FAULT_KIND"]]
 
     def outcome(number):
         tried = attempt(words, fault, number)

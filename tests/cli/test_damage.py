@@ -1,6 +1,7 @@
 """Stored fields with damaged bytes, on which the HDF5 library alone crashes or invents values."""
 
 import struct
+import zlib
 from pathlib import Path
 
 import h5py
@@ -65,6 +66,16 @@ def test_compressed_field(damage, output):
     check_refused(output)
 
 
+@pytest.mark.parametrize("output", ["out.cube", "out.png"])
+@pytest.mark.parametrize("share", [0.1, 0.99, 1.01])
+def test_chunk_that_unpacks_to_another_size(share, output):
+    store("--compress")
+    content = zlib.compress(bytes(int(share * 4 * SHAPE[1] * SHAPE[2])))
+    with h5py.File("in.h5", "r+") as file:
+        file["distance"].id.write_direct_chunk((2, 0, 0), content)
+    check_refused(output)
+
+
 def test_count_of_blocking_spheres():
     """There are none, so HDF5 would make up as many as the count says."""
     store("--blocking")
@@ -88,6 +99,7 @@ def test_heap_of_texts():
         {"chunks": (2, 64, 64), "compression": "gzip"},
         {"chunks": (1, 150, 300), "shuffle": True},
         {"chunks": (1, 200, 300), "fletcher32": True, "dtype": "f8"},
+        {"chunks": (1, 70, 300), "shuffle": True, "compression": "gzip", "dtype": "g"},
         {"chunks": (4, 256, 512), "maxshape": (None, None, None)},
     ],
 )

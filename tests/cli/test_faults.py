@@ -10,7 +10,7 @@ from outputs import files
 from program import report, save
 from structures import cif, group
 
-each_fault = pytest.mark.parametrize("fault", FAULTS)
+each_fault = pytest.mark.parametrize("fault", [name for name in FAULTS if name != "read"])
 
 # The first probe has a channel in a cube of 6 Å, and the second a pocket.
 RUNS = {
@@ -66,7 +66,7 @@ def test_pores_as_json(backend):
     sweep([*words, *backend], "allocation", check_nothing_changed, descriptors)
 
 
-@each_fault
+@pytest.mark.parametrize("fault", FAULTS)
 @pytest.mark.parametrize("output", ["out.cube", "out.png", "out.xmf2", "out.block"])
 def test_export_over_an_earlier_one(output, fault):
     cube("start/cube.json")
@@ -74,7 +74,7 @@ def test_export_over_an_earlier_one(output, fault):
     report("run", "cube.json", *flags, cwd="start")
     save(f"start/{output}", "earlier")
     called = sweep(["export", "cube.h5", output], fault, check_nothing_changed)
-    assert ("fork" if fault == "allocation" else "write") in called
+    assert {"allocation": "fork", "read": "pread"}.get(fault, "write") in called
 
 
 @each_fault

@@ -51,6 +51,7 @@ FAILING(DIR *, opendir, NULL, (const char *path), (path))
 FAILING(FTS *, fts_open, NULL, (char *const *paths, int how, file_order *order), (paths, how, order))
 FAILING(void *, tsearch, NULL, (const void *key, void **root, item_order *order), (key, root, order))
 FAILING(struct libdeflate_compressor *, libdeflate_alloc_compressor, NULL, (int level), (level))
+FAILING(struct libdeflate_decompressor *, libdeflate_alloc_decompressor, NULL, (void), ())
 FAILING(int, pthread_create, EAGAIN,
         (pthread_t *thread, const pthread_attr_t *how, thread_body *body, void *context),
         (thread, how, body, context))
@@ -59,6 +60,7 @@ FAILING(void *, mmap, MAP_FAILED, (void *at, size_t size, int use, int how, int 
 FAILING(ssize_t, getline, -1, (char **line, size_t *size, FILE *stream), (line, size, stream))
 FAILING(ssize_t, __getdelim, -1, (char **line, size_t *size, int end, FILE *stream),
         (line, size, end, stream))
+/* NOLINTNEXTLINE(performance-no-int-to-ptr): that is how iconv_open fails */
 FAILING(iconv_t, iconv_open, (iconv_t)-1, (const char *to, const char *from), (to, from))
 FAILING(pid_t, fork, -1, (void), ())
 __attribute__((format(printf, 2, 0)))

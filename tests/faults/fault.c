@@ -32,3 +32,8 @@ bool write_fails(const char *function)
 {
     return fails("write", function, ENOSPC);
 }
+
+bool read_fails(const char *function)
+{
+    return fails("read", function, EIO);
+}

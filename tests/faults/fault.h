@@ -1,6 +1,6 @@
 /* Makes one call of a run fail. These files go only into the tests' own build of the program.
  *
- *   FAULT_KIND    "allocation" or "write"
+ *   FAULT_KIND    "allocation", "write" or "read"
  *   FAULT_NUMBER  which call of that kind fails, from 1; with 0, each call is only listed
  *   FAULT_LASTS   if set, every later one fails as well, but for renames, which need no room
  *
@@ -13,6 +13,7 @@
 /* Each counts a call. If that is to fail, it sets errno and is true. */
 bool allocation_fails(const char *function);
 bool write_fails(const char *function);
+bool read_fails(const char *function);
 
 /* Starts a function that takes the calls to `name` from gridgen's own objects, and no library's. */
 #define FOR_OUR_CALLS(type, name, ...)                                                             \

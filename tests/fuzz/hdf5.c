@@ -12,7 +12,7 @@ enum { MOST_EXPORTED_POINTS = 1 << 12 }; /* more are only slower */
 
 static void require_sound_blocking(gg_stored *stored)
 {
-    for (size_t probe = gg_stored_blocked_probes(stored); probe-- > 0;) {
+    for (size_t probe = stored->blocked_probes; probe-- > 0;) {
         double *rows;
         size_t count;
         gg_error err = {0};
