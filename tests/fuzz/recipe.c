@@ -116,7 +116,10 @@ static void put_values(maker *m, const char *name, const char *type_name, char *
     contents values = {0};
     hid_t given = fill(&values, is_small ? (size_t)shape.count : 0, type, rest ? rest : "");
     if (name[0] != '@') {
-        if (is_compressed && H5Pset_chunk(properties, shape.rank, shape.size) >= 0)
+        extent chunk = shape;
+        chunk.size[0] = 1;
+        if (is_compressed && H5Pset_chunk(properties, chunk.rank, chunk.size) >= 0 &&
+            H5Pset_shuffle(properties) >= 0)
             H5Pset_deflate(properties, 1);
         object =
             H5Dcreate2(m->h5.file, name, type, space, m->with_parents, properties, H5P_DEFAULT);

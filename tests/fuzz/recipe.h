@@ -5,7 +5,8 @@
  *
  * NAME is a path, or @ and the name of a root attribute. TYPE is a number's such as f8, "text",
  * "chars" (of fixed length), "pair" (a compound), "group", "link" or "none"; a "z" before it
- * compresses. SHAPE is such as 3x3, or - for a scalar. VALUES repeat until the shape is full. */
+ * compresses as gridgen does. SHAPE is such as 3x3, or - for a scalar. VALUES repeat until the
+ * shape is full. */
 #ifndef GG_TESTS_FUZZ_RECIPE_H
 #define GG_TESTS_FUZZ_RECIPE_H
 
