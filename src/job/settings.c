@@ -50,6 +50,14 @@ void gg_settings_init(gg_settings *settings)
             read_text(settings, setting, setting->preset, &unused);
 }
 
+gg_status gg_settings_give(gg_settings *settings, const gg_setting *setting, const char *text,
+                           gg_error *err)
+{
+    settings->given_by_flag |= gg_setting_bit(setting);
+    gg_settings_imply_section(settings, setting);
+    return read_text(settings, setting, text, err);
+}
+
 gg_status gg_settings_apply_flag(gg_settings *settings, const gg_setting *setting, const char *text,
                                  gg_error *err)
 {
@@ -57,11 +65,9 @@ gg_status gg_settings_apply_flag(gg_settings *settings, const gg_setting *settin
     if (rival && (settings->given_by_flag & gg_setting_bit(rival)))
         return gg_bad_input(err, "--%s and --%s cannot both be given; keep one", rival->flag,
                             setting->flag);
-    settings->given_by_flag |= gg_setting_bit(setting);
-    gg_settings_imply_section(settings, setting);
     if (!text)
         text = strncmp(setting->flag, "no-", 3) == 0 ? "false" : "true";
-    gg_status status = read_text(settings, setting, text, err);
+    gg_status status = gg_settings_give(settings, setting, text, err);
     if (status != GG_OK)
         gg_error_prefix(err, "--%s", setting->flag);
     return status;

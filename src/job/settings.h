@@ -124,6 +124,10 @@ void gg_settings_imply_section(gg_settings *settings, const gg_setting *setting)
 
 void gg_settings_init(gg_settings *settings);
 
+/* Takes a value from the command line. The message names no flag. */
+gg_status gg_settings_give(gg_settings *settings, const gg_setting *setting, const char *text,
+                           gg_error *err);
+
 /* `text` is NULL for a switch. The message names the flag. */
 gg_status gg_settings_apply_flag(gg_settings *settings, const gg_setting *setting, const char *text,
                                  gg_error *err);

@@ -12,8 +12,8 @@ MOST_ATOMS = 2_000_000
 RADIUS = 1.7
 
 
-def cap_memory() -> None:
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
+def cap_memory(size: int = MEMORY_CAP) -> None:
+    resource.setrlimit(resource.RLIMIT_AS, (size, size))
 
 
 @dataclass

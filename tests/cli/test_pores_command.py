@@ -2,11 +2,12 @@
 
 import json
 import re
-import resource
+from functools import partial
 
 import h5py
 import numpy as np
 import pytest
+from extremes import cap_memory
 from outputs import names
 from porous import save_crystal
 from program import CUBE, DATA, call, refusal, report, save
@@ -113,9 +114,7 @@ def test_summary():
 
 @pytest.mark.parametrize("count", [24_000, 48_000], ids=["on the way", "at the start"])
 def test_too_little_memory(count):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_AS, (80 << 20, 80 << 20))
-
+    limit = partial(cap_memory, 80 << 20)
     edge = 3 * count ** (1 / 3)
     path = save_crystal([edge] * 3, np.random.default_rng(0).random((count, 3)) * edge, 1.5)
     if call("info", path, preexec_fn=limit).returncode != 0:

@@ -21,9 +21,7 @@ typedef struct {
 static gg_status read_radii(const char *path, gg_settings *settings, gg_error *err)
 {
     const gg_setting *radii = gg_setting_find("radii", GG_FOR_RUN);
-    const cJSON value = {.type = cJSON_String, .valuestring = (char *)path};
-    settings->given_by_flag |= gg_setting_bit(radii);
-    return gg_at(radii->type->read(radii, &value, "", settings, err), "-r", err);
+    return gg_at(gg_settings_give(settings, radii, path, err), "-r", err);
 }
 
 static gg_status read_inputs(network_state *run, gg_error *err)
