@@ -10,7 +10,7 @@ import gridgen
 import h5py
 import numpy as np
 from harness import DATA, Bench, Row
-from reference import Trees, sample_rows
+from scipy_field import Trees, sample_rows
 from tables import screened, stored, structure
 
 sys.path.append(str(DATA.parent / "tests/cli"))

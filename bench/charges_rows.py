@@ -9,7 +9,7 @@ from pathlib import Path
 
 import gridgen
 import numpy as np
-from batch_rows import screen
+from batches import screen
 from energy_rows import recorded_widom_rows
 from harness import MFI, Bench, Row, on_one_core, peak_mebibytes
 

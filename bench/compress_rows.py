@@ -10,7 +10,7 @@ import h5py
 import numpy as np
 from harness import THE_FIVE, Bench, Row, run
 from numpy.typing import NDArray
-from reference import check_field
+from scipy_field import check_field
 
 REPEATS = 3  # the quickest counts
 

@@ -8,7 +8,7 @@ from statistics import geometric_mean
 import gridgen
 import numpy as np
 import raspa
-from batch_rows import AS_LISTED, screen
+from batches import AS_LISTED, screen
 from harness import IRMOF_1, MFI, THE_FIVE, Bench, Row, Word, seconds_and_peak
 from tables import stored, structure
 

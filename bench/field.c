@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "base/clock.h"
+#include "bench/harness.h"
 #include "field/distance.h"
 #include "kernels/distance/device.h"
 #include "kernels/geometry/scalar.h"
@@ -18,7 +19,6 @@
 enum { MOST_STREAMS = 16, ROUNDS = 5 };
 static const double ROUND_SECONDS = 0.05;
 
-static gridgen_error err;
 static gg_cuda_fault fault;
 static gg_framework framework;
 static gridgen_grid grid;
@@ -26,24 +26,16 @@ static gg_kernel kernel;
 static gg_backend backend;
 static gg_distance_field field;
 
-static void must(gridgen_status status)
-{
-    if (status != GRIDGEN_OK) {
-        fprintf(stderr, "%s\n", err.message);
-        exit((int)status);
-    }
-}
-
 static void must_cuda(bool succeeded)
 {
-    must(succeeded ? GRIDGEN_OK : gg_cuda_failure(&fault, &err));
+    must(succeeded ? GRIDGEN_OK : gg_cuda_failure(&fault, &failure));
 }
 
 static void repeat_cell(int times)
 {
     size_t count = framework.atom_count, copies = (size_t)times * times * times;
     gg_atom *atoms = calloc(count * copies, sizeof *atoms);
-    must(atoms ? GRIDGEN_OK : gg_out_of_memory(&err));
+    must(atoms ? GRIDGEN_OK : gg_out_of_memory(&failure));
     for (size_t n = 0; n < count * copies; n++) {
         atoms[n] = framework.atoms[n % count];
         for (size_t k = 0, copy = n / count; k < 3; k++, copy /= times)
@@ -65,7 +57,8 @@ static void check(const gg_slab *slab)
         int32_t index[3] = {slab->first_plane + (int32_t)(n / plane),
                             (int32_t)(n % plane / grid.shape[2]), (int32_t)(n % grid.shape[2])};
         if (!(fabs(slab->distance[n] - oracle_field(&framework, &grid, index)) <= FIELD_ERROR))
-            must(gg_system_error(&err, "wrong value at %d, %d, %d", index[0], index[1], index[2]));
+            must(gg_system_error(&failure, "wrong value at %d, %d, %d", index[0], index[1],
+                                 index[2]));
     }
 }
 
@@ -93,13 +86,14 @@ static double measure(void (*work)(int times))
 
 static float *slab_values;
 
+/* Computes the whole grid, one slab after another. */
 static void sweep(bool checks)
 {
     for (int32_t first = 0; first < grid.shape[0]; first += field.slab_planes) {
         gg_slab slab = {.first_plane = first,
                         .planes = gg_min_int(field.slab_planes, grid.shape[0] - first),
                         .distance = slab_values};
-        must(gg_distance_fill(&field, &backend, &slab, NULL, &err));
+        must(gg_distance_fill(&field, &backend, &slab, NULL, &failure));
         if (checks)
             check(&slab);
     }
@@ -107,9 +101,9 @@ static void sweep(bool checks)
 
 static void open_and_check(void)
 {
-    must(gg_distance_open(&field, &framework, &grid, kernel, false, &backend, &err));
+    must(gg_distance_open(&field, &framework, &grid, kernel, false, &backend, &failure));
     slab_values = calloc((size_t)field.slab_planes * gg_grid_plane_points(&grid), sizeof(float));
-    must(slab_values ? GRIDGEN_OK : gg_out_of_memory(&err));
+    must(slab_values ? GRIDGEN_OK : gg_out_of_memory(&failure));
     sweep(true);
 }
 
@@ -122,7 +116,7 @@ static void work_cpu(int times)
 static double measure_cpu(int threads)
 {
     backend.pool.threads = threads;
-    must(gg_simd_choose(&backend.simd, &err));
+    must(gg_simd_choose(&backend.simd, &failure));
     open_and_check();
     double rate = measure(work_cpu);
     gg_thread_pool_stop(&backend.pool);
@@ -152,7 +146,7 @@ static void work_gpu(int times)
 static double measure_gpu(int count)
 {
     static gg_gpu gpu;
-    must(gg_cuda_check_device(0, &err));
+    must(gg_cuda_check_device(0, &failure));
     backend.gpu = &gpu;
     open_and_check();
     stream_count = gg_min_int(count, MOST_STREAMS);
@@ -169,6 +163,7 @@ static double measure_gpu(int count)
     return rate;
 }
 
+/* An optional argument, which is 1 if it is left out. */
 static int count_at(int argc, char **argv, int at)
 {
     return at < argc ? gg_max_int(1, (int32_t)strtol(argv[at], NULL, 10)) : 1;
@@ -177,17 +172,17 @@ static int count_at(int argc, char **argv, int at)
 int main(int argc, char **argv)
 {
     if (argc < 5)
-        must(gg_bad_input(&err, "usage: field STRUCTURE SPACING cpu|tiled|direct|fill COUNT "
-                                "[ATOM_CELLS [GRID_CELLS]]"));
+        must(gg_bad_input(&failure, "usage: field STRUCTURE SPACING cpu|tiled|direct|fill COUNT "
+                                    "[ATOM_CELLS [GRID_CELLS]]"));
     const char *mode = argv[3];
     int count = count_at(argc, argv, 4), cells = count_at(argc, argv, 6);
     gg_grid_request request = {.spacing = strtod(argv[2], NULL), .cells = {cells, cells, cells}};
     gg_radii radii;
     gg_radii_from_set("ccdc", &radii);
     must(gg_read_framework(argv[1], &(gg_read_options){.radii = &radii}, &framework,
-                           &(gg_warnings){0}, &err));
+                           &(gg_warnings){0}, &failure));
     repeat_cell(count_at(argc, argv, 5));
-    must(gg_grid_plan(&request, &framework.cell, &grid, &err));
+    must(gg_grid_plan(&request, &framework.cell, &grid, &failure));
     kernel = strcmp(mode, "direct") == 0 ? GG_KERNEL_DIRECT : GG_KERNEL_TILED;
 
     only_fills = strcmp(mode, "fill") == 0;

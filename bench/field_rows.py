@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 from harness import IRMOF_1, MFI, THE_FIVE, Bench, Row, run
-from reference import check_field
+from scipy_field import check_field
 
 STREAMS = 4  # one small grid does not fill the card
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import Bench, Row, run
-from reference import check_field
+from scipy_field import check_field
 
 GROUP = 64  # files that a batch syncs at once
 VOXELS = ["--size", "32,32,32", "--shape", "64", "--no-view"]

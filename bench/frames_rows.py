@@ -1,6 +1,5 @@
 """Trajectories: how fast they are parsed, and a batch on one beside its frames as files."""
 
-import csv
 import itertools
 import shutil
 from collections.abc import Callable, Iterator
@@ -8,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from harness import DATA, Bench, Row, Word, run, seconds_and_peak
+from batches import Outcome, screen
+from harness import DATA, Bench, Row, Word, run
 from numpy.typing import NDArray
 
 FRAMES, PARSED_FRAMES, ATOMS = 10_000, 500, 1000
@@ -115,15 +115,13 @@ def parsing_rows(bench: Bench, frames: list[Frame]) -> Iterator[Row]:
         )
 
 
-def screen(bench: Bench, *words: Word) -> tuple[float, float, list[tuple[str, str | None]]]:
-    """The seconds, the peak in MiB, and each row's volume and PLD."""
-    output = bench.scratch / "screen"
-    flags: list[Word] = ["-o", output, "--no-grids", "--backend", "cpu"]  # as 100 frames choose
-    seconds, peak = seconds_and_peak([bench.gridgen, "batch", *words, *flags])
-    with open(output / "summary.csv", newline="") as file:
-        values = [(row["volume"], row.get("pld")) for row in csv.DictReader(file)]
-    shutil.rmtree(output)
-    return seconds, peak, values
+def screen_on_cpu(bench: Bench, inputs: Path, *flags: Word) -> Outcome:
+    """`auto` would take a GPU for the long run and not for the short, which skews the memory."""
+    return screen(bench, inputs, *flags, "--backend", "cpu")
+
+
+def volumes_and_plds(outcome: Outcome) -> list[tuple[str, str | None]]:
+    return [(row["volume"], row.get("pld")) for row in outcome.table]
 
 
 def batch_rows(bench: Bench, frames: list[Frame]) -> Iterator[Row]:
@@ -133,14 +131,16 @@ def batch_rows(bench: Bench, frames: list[Frame]) -> Iterator[Row]:
     for n in range(FRAMES):
         (folder / f"{n:05}.xyz").write_text(texts[n % len(texts)])
     for flags in ([], ["--pores"]):
-        seconds, peak, values = screen(bench, path, "--frames", "all", *flags)
-        apart, _, expected = screen(bench, folder, *flags)
-        if values != expected or len(values) != FRAMES:
+        whole = screen_on_cpu(bench, path, "--frames", "all", *flags)
+        apart = screen_on_cpu(bench, folder, *flags)
+        if volumes_and_plds(whole) != volumes_and_plds(apart) or len(whole.table) != FRAMES:
             raise RuntimeError("the trajectory's table differs from the files'")
         work = f"`{' '.join(['batch --frames all', *flags])}`, {FRAMES:,} frames of {ATOMS:,} atoms"
-        yield Row(work, "s", seconds, "the same frames as files", apart)
-        allowed = screen(bench, path, "--frames", ":100", *flags)[1] + FRAMES / 1024
-        yield Row(f"{work}, memory", "MiB", peak, "100 frames, plus 1 KiB a row", allowed)
+        yield Row(work, "s", whole.seconds, "the same frames as files", apart.seconds)
+        allowed = screen_on_cpu(bench, path, "--frames", ":100", *flags).mebibytes + FRAMES / 1024
+        yield Row(
+            f"{work}, memory", "MiB", whole.mebibytes, "100 frames, plus 1 KiB a row", allowed
+        )
     shutil.rmtree(folder)
     path.unlink()
 

@@ -72,8 +72,15 @@ def peak_mebibytes(words: Sequence[Word]) -> float:
     return seconds_and_peak(words)[1]
 
 
+def the_sample(copies: int) -> str:
+    """How a row names that many copies of the CoRE MOFs."""
+    return f"the sample {copies} times over" if copies > 1 else "the sample once"
+
+
 @dataclass
 class Bench:
+    """The build that is measured, a folder for its files, and the data and peers at hand."""
+
     build: Path
     scratch: Path
 
@@ -103,6 +110,12 @@ class Bench:
         expanded = self.scratch / "expanded.json"
         self.report("info", structure, "-o", expanded)
         return json.loads(expanded.read_text())
+
+    def as_cssr(self, structure: Path) -> Path:
+        """A file for Zeo++ in the scratch folder, with every listed atom."""
+        path = self.scratch / "structure.cssr"
+        self.report("info", structure, "--disorder", "all", "-o", path)
+        return path
 
     @cached_property
     def devices(self) -> Any:

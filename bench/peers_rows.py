@@ -70,16 +70,10 @@ def mean_size(histogram: str) -> float:
     return float(np.average(start, weights=count))
 
 
-def as_cssr(bench: Bench, name: str) -> Path:
-    path = bench.scratch / "structure.cssr"
-    bench.report("info", structure(bench, name), "--disorder", "all", "-o", path)
-    return path
-
-
 def zeopp_values(bench: Bench, program: list[Word], names: list[str]) -> Table:
     values = []
     for name in names:
-        cssr = as_cssr(bench, name)
+        cssr = bench.as_cssr(structure(bench, name))
         row = {"`-res` without `-ha`, LCD": float(network(bench, program, "-res", cssr).split()[1])}
         for flags in ("-psd", "-ha -psd"):
             row[f"`{flags} 0 0 5000`, mean"] = mean_size(
@@ -106,14 +100,14 @@ def zeopp_rows(bench: Bench) -> Iterator[Row]:
         else:
             yield from spread(f"Zeo++ {key}, less ours", "Å", theirs[key] - ours[key])
 
-    structures = (as_cssr(bench, name) for name in exact.index[:FRAGMENT_SAMPLE])
+    structures = (bench.as_cssr(structure(bench, name)) for name in exact.index[:FRAGMENT_SAMPLE])
     texts = ({network(bench, each, "-strinfo", cssr) for each in programs} for cssr in structures)
     differing = sum(len(pair) > 1 for pair in texts)
     yield Row(f"`-strinfo` files that differ, of {FRAGMENT_SAMPLE}", "files", differing)
 
 
 def poreblazer_summary(bench: Bench, program: Path, atoms: gridgen.Structure) -> str:
-    """`atoms` has a along x, and b in the xy plane."""
+    """PoreBlazer takes only lengths and angles, so a must lie along x, and b in the xy plane."""
     folder, whole = bench.scratch, atoms.to_ase()
     shutil.copy(program.with_name("UFF.atoms"), folder)
     (folder / "defaults.dat").write_text(POREBLAZER_SETTINGS)

@@ -6,60 +6,63 @@
 #include <stdio.h>
 
 #include "base/clock.h"
-#include "base/error.h"
+#include "bench/harness.h"
 
-static gridgen_status time_calls(const gridgen_result *atoms, gridgen_context *context,
-                                 gridgen_options *options, gridgen_error *err)
+enum { MOST_ATOMS = 1 << 16, ARRAYS = 3 };
+
+/* The cell, positions and atomic numbers. They point into `atoms` and a static array. */
+static void list_arrays(const gridgen_result *atoms, gridgen_array arrays[ARRAYS])
 {
-    gridgen_array arrays[] = {{.name = "cell"}, {.name = "position"}, {.name = "number"}};
-    static double numbers[1 << 16];
+    static double numbers[MOST_ATOMS];
+    const gridgen_value cell = gridgen_result_value(gridgen_result_find(atoms, "cell"));
+    const gridgen_value position = gridgen_result_value(gridgen_result_find(atoms, "position"));
     const gridgen_value number = gridgen_result_value(gridgen_result_find(atoms, "number"));
-    if (number.shape[0] > sizeof numbers / sizeof *numbers)
-        return gg_bad_input(err, "too many atoms");
-    for (size_t n = 0; n < number.shape[0]; n++)
+    const size_t count = number.shape[0];
+    if (count > MOST_ATOMS)
+        must(gg_bad_input(&failure, "too many atoms"));
+    for (size_t n = 0; n < count; n++)
         numbers[n] = ((const int32_t *)number.data)[n];
-    for (int n = 0; n < 2; n++) {
-        const gridgen_value rows = gridgen_result_value(gridgen_result_find(atoms, arrays[n].name));
-        arrays[n].values = rows.data;
-        arrays[n].count = 3 * rows.shape[0];
-    }
-    arrays[2].values = numbers;
-    arrays[2].count = number.shape[0];
+    arrays[0] = (gridgen_array){.name = "cell", .values = cell.data, .count = 9};
+    arrays[1] = (gridgen_array){.name = "position", .values = position.data, .count = 3 * count};
+    arrays[2] = (gridgen_array){.name = "number", .values = numbers, .count = count};
+}
 
-    GG_TRY(gridgen_options_set(options, "pores", "true", err));
-    GG_TRY(gridgen_options_set(options, "threads", "1", err));
-    for (char line[8]; fgets(line, sizeof line, stdin);) {
-        gridgen_structure *structure;
-        gridgen_result *result;
-        const double start = gg_now();
-        GG_TRY(gridgen_structure_new(NULL, arrays, 3, options, &structure, err));
-        const gridgen_status status = gridgen_analyse(context, structure, options, &result, err);
-        const double pld = gridgen_result_number(result, "pores/pld");
-        gridgen_result_free(result);
-        gridgen_structure_free(structure);
-        GG_TRY(status);
-        printf("%.9f %.17g\n", gg_now() - start, pld);
-        fflush(stdout);
-    }
-    return GRIDGEN_OK;
+static void time_call(const gridgen_array arrays[ARRAYS], gridgen_context *context,
+                      const gridgen_options *options)
+{
+    gridgen_structure *structure;
+    gridgen_result *result;
+    const double start = gg_now();
+    must(gridgen_structure_new(NULL, arrays, ARRAYS, options, &structure, &failure));
+    must(gridgen_analyse(context, structure, options, &result, &failure));
+    const double pld = gridgen_result_number(result, "pores/pld");
+    gridgen_result_free(result);
+    gridgen_structure_free(structure);
+    printf("%.9f %.17g\n", gg_now() - start, pld);
+    fflush(stdout);
 }
 
 int main(int count, char **words)
 {
-    gridgen_error err = {"usage: pores_call FILE"};
+    if (count != 2)
+        must(gg_bad_input(&failure, "usage: pores_call FILE"));
+    gridgen_structure *structure;
+    gridgen_result *atoms;
+    gridgen_array arrays[ARRAYS];
+    must(gridgen_structure_read(words[1], NULL, &structure, &failure));
+    must(gridgen_structure_arrays(structure, &atoms, &failure));
+    list_arrays(atoms, arrays);
+
     gridgen_context *context = gridgen_context_new(NULL, NULL);
     gridgen_options *options = gridgen_options_new(NULL);
-    gridgen_structure *structure = NULL;
-    gridgen_result *atoms = NULL;
-    const bool is_done = count == 2 &&
-                         gridgen_structure_read(words[1], NULL, &structure, &err) == GRIDGEN_OK &&
-                         gridgen_structure_arrays(structure, &atoms, &err) == GRIDGEN_OK &&
-                         time_calls(atoms, context, options, &err) == GRIDGEN_OK;
-    if (!is_done)
-        fprintf(stderr, "%s\n", err.message);
+    must(gridgen_options_set(options, "pores", "true", &failure));
+    must(gridgen_options_set(options, "threads", "1", &failure));
+    for (char line[8]; fgets(line, sizeof line, stdin);)
+        time_call(arrays, context, options);
+
     gridgen_result_free(atoms);
     gridgen_structure_free(structure);
     gridgen_options_free(options);
     gridgen_context_free(context);
-    return !is_done;
+    return GRIDGEN_OK;
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import geometric_mean, median
 
 from harness import DATA, Bench, Row, Word, peak_mebibytes, run
-from reference import FIELD_ERROR, zeopp_input
+from scipy_field import FIELD_ERROR
 
 ZEOPP_ERROR = 0.2  # Å; the most that its -ha diameters are off
 LARGE = "MIL-101.json"
@@ -45,7 +45,7 @@ def network_seconds(words: list[Word], structure: Path, diameters: tuple[float, 
 
 def compare(bench: Bench, path: Path) -> tuple[float, float, float | None]:
     """The seconds of `pores`, of `gridgen network` and of Zeo++."""
-    diameters, structure = check(bench, path), zeopp_input(bench, path)
+    diameters, structure = check(bench, path), bench.as_cssr(path)
     return (
         seconds(bench, path, repeats=5),
         median(network_seconds([bench.gridgen, "network"], structure, diameters) for _ in range(5)),
@@ -68,7 +68,7 @@ def large_rows(bench: Bench, path: Path | None) -> Iterator[Row]:
         check(bench, path)
         ours, peak = seconds(bench, path, repeats=3), peak_mebibytes(command(bench, path))
         if bench.zeopp:
-            theirs = run([bench.zeopp, "-res", zeopp_input(bench, path)], one_core=True).seconds
+            theirs = run([bench.zeopp, "-res", bench.as_cssr(path)], one_core=True).seconds
     yield Row("`pores`, one core, MIL-101", "s", ours, "`network -res`", theirs)
     yield Row("`pores`, MIL-101, peak memory", "MiB", peak)
 

@@ -15,10 +15,10 @@ from typing import Any
 import gridgen
 import h5py
 import numpy as np
-from batch_rows import AS_LISTED, screen
+from batches import AS_LISTED, screen
 from files_rows import VOXELS
-from harness import DATA, Bench, Row, on_one_core, run
-from reference import FIELD_ERROR, check_field
+from harness import DATA, Bench, Row, on_one_core, run, the_sample
+from scipy_field import FIELD_ERROR, check_field
 
 # A process of its own pays for starting CUDA, as a batch does. Imports are not timed.
 SCREEN = """
@@ -117,6 +117,5 @@ def rows(bench: Bench) -> Iterator[Row]:
         yield Row(f"`pores(atoms)`, one core, {name}", "ms", ours, "the C calls", theirs)
     for where, backend, copies in (("GPU", "cuda", 10), (f"{bench.threads} cores", "cpu", 1)):
         ours, theirs = screen_rates(bench, backend, copies)
-        times = f"{copies} times over" if copies > 1 else "once"
-        work = f"`screen`, {where}, the sample {times}"
+        work = f"`screen`, {where}, {the_sample(copies)}"
         yield Row(work, "frameworks/s", ours, "`batch --no-grids`", theirs)

@@ -62,7 +62,7 @@ def simulate(bench: Bench, path: Path, kind: str, last_lines: str) -> tuple[floa
 def grid_rate(bench: Bench, path: Path) -> float:
     """Points a second of `MakeGrid`. Two coarse grids are timed, so that its start drops out."""
     cell = gridgen.read(path).cell
-    box = np.abs(cell).sum(axis=0)  # which it spans
+    box = np.abs(cell).sum(axis=0)  # MakeGrid spans the box around the cell
     seconds, points = [], []
     for wanted in (1e3, 4e4):
         spacing = (box.prod() / wanted) ** (1 / 3)
@@ -82,7 +82,8 @@ def widom(bench: Bench, path: Path, cycles: int) -> tuple[float, float, float]:
     )
     seconds, folder = simulate(bench, path, "MonteCarlo", lines)
     (output,) = folder.glob("Output/System_0/*")
-    found = re.findall(r"Average Widom Rosenbluth-weight:\s+(\S+) \+/- (\S+)", output.read_text())[
-        -1
-    ]
-    return float(found[0]), float(found[1]), seconds
+    averages = re.findall(
+        r"Average Widom Rosenbluth-weight:\s+(\S+) \+/- (\S+)", output.read_text()
+    )
+    weight, error = map(float, averages[-1])
+    return weight, error, seconds

@@ -5,25 +5,15 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
+#include "bench/harness.h"
 #include "read/read.h"
-
-/* The kernel's share counts; other programs on the same core do not. */
-static double cpu_seconds(void)
-{
-    struct timespec used;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
-}
 
 int main(int count, char **words)
 {
     long rounds = count > 2 ? strtol(words[1], NULL, 10) : 0;
-    if (rounds < 1) {
-        fputs("usage: read ROUNDS FILE...\n", stderr);
-        return GRIDGEN_BAD_INPUT;
-    }
+    if (rounds < 1)
+        must(gg_bad_input(&failure, "usage: read ROUNDS FILE..."));
     gg_radii radii;
     gg_radii_from_set("ccdc", &radii);
     const gg_read_options options = {.radii = &radii, .is_lenient = true};
@@ -34,18 +24,12 @@ int main(int count, char **words)
         for (long round = 0; round < rounds; round++) {
             gg_framework framework = {0};
             gg_warnings warnings = {0};
-            gridgen_error err;
             double start = cpu_seconds();
-            gridgen_status status =
-                gg_read_framework(words[file], &options, &framework, &warnings, &err);
+            must(gg_read_framework(words[file], &options, &framework, &warnings, &failure));
             least = fmin(least, cpu_seconds() - start);
             atoms = framework.atom_count;
             gg_framework_free(&framework);
             gg_warnings_free(&warnings);
-            if (status != GRIDGEN_OK) {
-                fprintf(stderr, "%s\n", err.message);
-                return (int)status;
-            }
         }
         printf("%.9f %zu\n", least, atoms);
     }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 from harness import IRMOF_1, MFI, Bench, Row, Word, peak_mebibytes, run
-from reference import check_field, zeopp_input
+from scipy_field import check_field
 
 
 def run_seconds(bench: Bench, *words: Word, repeats: int, one_core: bool = False) -> float:
@@ -64,7 +64,7 @@ def zeopp_row(bench: Bench) -> Row:
     ours = run_seconds(bench, MFI, "--spacing", 0.15, repeats=15, one_core=True)
     theirs = None
     if bench.zeopp:
-        theirs = run([bench.zeopp, "-gridG", zeopp_input(bench, MFI)], one_core=True).seconds
+        theirs = run([bench.zeopp, "-gridG", bench.as_cssr(MFI)], one_core=True).seconds
     return Row("`run --spacing 0.15`, MFI, one core", "s", ours, "`network -gridG`", theirs)
 
 

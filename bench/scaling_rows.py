@@ -6,7 +6,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from batch_rows import Outcome, check_limiting_diameters, screen
+from batches import Outcome, check_limiting_diameters, screen
 from harness import Bench, Row
 
 FEW, MANY = 10_000, 100_000

@@ -48,7 +48,7 @@ generated: $(PROGRAM)
 C_FILES := $(ALL_SOURCES) $(wildcard kernels/*/*.c tests/*/*.c bench/*.c docs/examples/*.c)
 FORMATTED := $(C_FILES) $(KERNEL_SOURCES) \
              $(wildcard src/*/*.h src/*/*/*.h include/*.h kernels/*/*.h kernels/*/*/*.h \
-                        kernels/*/*.cuh tests/*/*.h)
+                        kernels/*/*.cuh tests/*/*.h bench/*.h)
 
 format:
 	clang-format -i $(FORMATTED)

@@ -1,4 +1,4 @@
-"""The peers' side of a benchmark: the field from SciPy, and input for Zeo++."""
+"""The distance field by SciPy, as a baseline and as a check of stored fields."""
 
 import itertools
 from pathlib import Path
@@ -6,7 +6,6 @@ from typing import TypeAlias
 
 import h5py
 import numpy as np
-from harness import Bench
 from numpy.typing import NDArray
 from scipy.spatial import cKDTree
 
@@ -57,24 +56,3 @@ def check_field(path: Path, rows_per_axis: int = 4, precision: float = 0) -> tup
     if not np.abs(trees.field(points) - values).max() <= FIELD_ERROR + precision:
         raise RuntimeError(f"SciPy and gridgen disagree on {path}")
     return trees, points
-
-
-def zeopp_input(bench: Bench, structure: Path) -> Path:
-    """The structure as a CSSR file in the scratch folder."""
-    framework = bench.expand(structure)
-    cell = np.array(framework["cell"]["vectors"])
-    lengths = np.linalg.norm(cell, axis=1)
-    unit = cell / lengths[:, None]
-    angles = np.degrees(np.arccos([unit[1] @ unit[2], unit[0] @ unit[2], unit[0] @ unit[1]]))
-    lines = [
-        " ".join(map(str, lengths)),
-        " ".join(map(str, angles)) + " SPGR = 1 P 1 OPT = 1",
-        f"{len(framework['atoms'])} 0",
-        f"0 {structure.stem}",
-    ]
-    for number, atom in enumerate(framework["atoms"], 1):
-        frac = " ".join(f"{part:.8f}" for part in atom["frac"])
-        lines.append(f"{number} {atom['element']} {frac} 0 0 0 0 0 0 0 0 0.0")
-    path = bench.scratch / f"{structure.stem}.cssr"
-    path.write_text("\n".join(lines) + "\n")
-    return path
