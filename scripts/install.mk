@@ -26,7 +26,7 @@ install: export PKG_CONFIG_FILE = $(PKG_CONFIG_TEXT)
 
 .PHONY: install uninstall dist deb
 
-# The configs name ../data, and the README docs/, so each pair stays side by side.
+# The configs refer to ../data and the README to docs/, so those are installed beside them.
 # ln, without -f, fails rather than replace Zeo++'s own program.
 install: $(INSTALLED)
 	install -D -m 755 $(PROGRAM) $(BIN)/gridgen

@@ -75,7 +75,8 @@ $(PACKAGE): python/gridgen | $(SHARED_LIBRARY)
 $(UNIT_TESTS): %: %.o $(call object,$(UNIT_SUPPORT)) $(LINKED)
 	$(LINK) -lcmocka
 
-# Our objects are first linked alone, so that --wrap leaves the calls of static libraries as they are.
+# Programs whose allocations and writes can be made to fail. Our objects are first linked alone, so
+# that --wrap redirects their calls and not those of static libraries.
 $(BUILD)/tests/faults/gridgen.o: $(call object,$(CLI_SOURCES) $(STORING_SOURCES))
 $(BUILD)/tests/faults/calls.o: $(BUILD)/tests/library/calls.o
 $(FAULTY_PROGRAMS:=.o): $(HOST_OBJECTS) $(FAULT_OBJECTS)
@@ -97,7 +98,7 @@ $(BUILD)/%.o: %.c $(BUILD)/c.flags
 	@$(call show,Compiling $<)
 	$(COMPILE) $(FILE_CFLAGS) -MMD -MP -c -o $@ $<
 
-# Before -O3, gcc leaves loops of unknown length scalar.
+# Below -O3, gcc does not vectorise loops of unknown length.
 VECTORISE := -O3
 $(addprefix $(BUILD)/src/,field/cpu_loops.o energy/cpu_sums.o energy/sampler.o \
                            energy/molecules.o energy/site_tables.o energy/saddle.o \
@@ -117,7 +118,8 @@ $(BUILD)/%.o: %.cu $(BUILD)/cuda.flags
 
 # Pore geometry then rounds as it does on the host.
 $(BUILD)/kernels/pores/%.o: FILE_NVCCFLAGS := -fmad=false
-# Else nvcc fuses other operations in each form of the kernel, and `run` and `batch` differ.
+# `run` and `batch` use two instances of this kernel. nvcc would fuse different operations in each,
+# and their fields would differ in the last bit.
 $(BUILD)/kernels/distance/tiled.o: FILE_NVCCFLAGS := -fmad=false
 
 $(BUILD)/kernels/device-link.o: $(KERNEL_OBJECTS)

@@ -24,7 +24,8 @@ GG_CFLAGS := -std=c11 -fopenmp-simd -pthread -fPIC -fvisibility=hidden -fno-math
 PROGRAM_LIBS := $(HDF5_LIBS) $(EXPORT_LIBS)
 OTHER_LIBS := -lcjson -lutf8proc -lz -lm
 
-# For geometry on three-vectors, which gcc otherwise leaves as loops, or packs in pairs at a loss.
+# For geometry on three-vectors: unroll the loops over x, y and z, and do not pack two of the three
+# into a vector register, which is slower than leaving them scalar.
 SCALAR_CFLAGS := $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),, \
                      -fpeel-loops -fno-tree-slp-vectorize)
 
@@ -45,7 +46,8 @@ GG_NVCCFLAGS := -std=c++17 -Iinclude -I. $(GENCODE) -Wno-deprecated-gpu-targets 
                 -Xcompiler -fPIC,-fno-exceptions,-fno-threadsafe-statics,-Wall,-Wextra \
                 $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror)
 
-# By full path: the folder around it may hold other copies of the system's libraries.
+# The CUDA runtime is linked by its full path. With -L, the toolkit's own copies of other libraries
+# could take the place of the system's.
 CUDA_HOME_FOUND := $(dir $(realpath $(shell command -v $(NVCC))))..
 CUDA_TOP := $(shell $(NVCC) --dryrun -c -x cu /dev/null 2>&1 | sed -n 's/^\#\$$ TOP=//p')
 CUDART := $(firstword $(wildcard $(foreach top,$(CUDA_TOP) $(CUDA_HOME_FOUND), \

@@ -10,7 +10,7 @@ wheel: $(WHEEL_INPUTS)
 	+scripts/wheel/make-portable.sh $(BUILD)
 
 # Here the program computes through the library, so that the GPU code is in the wheel only once.
-# auditwheel would count on the system's zlib.
+# zlib is linked statically, since auditwheel does not bundle it and a system may lack it.
 wheel-files: private LIBRARY_LIBS := $(patsubst -lz,$(call archive_or_shared,z),$(LIBRARY_LIBS))
 wheel-files: $(WHEEL_INPUTS)
 	@rm -rf $(WHEEL_FILES) && mkdir -p $(WHEEL_FILES)
