@@ -73,17 +73,26 @@ gridgen_status gg_settings_apply_flag(gg_settings *settings, size_t index, const
     return gridgen_options_set(settings->options, gg_setting_at(index)->name, text, err);
 }
 
-/* A flag wins over its key, over the key that it excludes, and over the switch that it implies. */
-static bool loses_to_flag(const gg_settings *settings, const gridgen_option *keyed)
+/* True if the command line has the key's own flag, or the flag that excludes it. */
+static bool is_overridden(const gg_settings *settings, const gridgen_option *keyed)
 {
-    const size_t length = strlen(keyed->key);
     const gridgen_option *flag;
     for (size_t index = 0; (flag = gg_setting_at(index)); index++)
         if (settings->is_given_by_flag[index] &&
             (strcmp(flag->name, keyed->name) == 0 ||
-             (flag->excludes && strcmp(flag->excludes, keyed->name) == 0) ||
-             (flag->key && strncmp(flag->key, keyed->key, length) == 0 &&
-              flag->key[length] == '.')))
+             (flag->excludes && strcmp(flag->excludes, keyed->name) == 0)))
+            return true;
+    return false;
+}
+
+/* True if the key is a section, such as "pores", and the command line has a flag from within it. */
+static bool has_flag_in_section(const gg_settings *settings, const gridgen_option *keyed)
+{
+    const size_t length = strlen(keyed->key);
+    const gridgen_option *flag;
+    for (size_t index = 0; (flag = gg_setting_at(index)); index++)
+        if (settings->is_given_by_flag[index] && flag->key &&
+            strncmp(flag->key, keyed->key, length) == 0 && flag->key[length] == '.')
             return true;
     return false;
 }
@@ -105,13 +114,20 @@ static gridgen_status set_key(gg_settings *settings, size_t index, cJSON *value,
 gridgen_status gg_settings_apply_key(gg_settings *settings, size_t index, cJSON *value,
                                      const char *config, gridgen_error *err)
 {
-    if (!loses_to_flag(settings, gg_setting_at(index)))
+    const gridgen_option *keyed = gg_setting_at(index);
+    const bool has_own_flag = is_overridden(settings, keyed);
+    if (!has_own_flag && !has_flag_in_section(settings, keyed))
         return set_key(settings, index, value, config, err);
-    gg_settings unused;
-    gridgen_status status = gg_settings_init(&unused, err);
+
+    /* The value is checked on a scratch copy. A flag within a section keeps the config from turning
+     * the section off, but not from turning it on: beside a guest, --blocking does not do that. */
+    gg_settings scratch;
+    gridgen_status status = gg_settings_init(&scratch, err);
     if (status == GRIDGEN_OK)
-        status = set_key(&unused, index, value, config, err);
-    gg_settings_free(&unused);
+        status = set_key(&scratch, index, value, config, err);
+    if (status == GRIDGEN_OK && !has_own_flag && gg_settings_want(&scratch, keyed->name))
+        status = set_key(settings, index, value, config, err);
+    gg_settings_free(&scratch);
     return status;
 }
 

@@ -53,6 +53,20 @@ def test_a_flag_wins_over_its_key(grid, flags, shape):
     assert report("run", config(grid=grid), *flags.split())["shape"] == shape
 
 
+@pytest.mark.parametrize(
+    ("pores", "flags", "has_pores"),
+    [
+        (True, "--guest He --blocking", True),
+        ({}, "--guest He --blocking", True),
+        (False, "--guest He --blocking", False),
+        (False, "--probe 1", True),
+    ],
+)
+def test_a_flag_of_the_pores_never_turns_them_off(pores, flags, has_pores):
+    result = report("run", config(pores=pores), "--shape", 2, "--cutoff", 5, *flags.split())
+    assert ("pores" in result) == has_pores
+
+
 def test_paths_in_a_config_are_relative_to_it():
     save("job/in/f.json", CUBE)
     path = config(framework="in/f.json", output="out/deep/f.h5", grid={"shape": 2})
