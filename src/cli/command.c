@@ -81,8 +81,8 @@ static gridgen_status read_flag(const gg_command *command, int count, char **wor
     GG_TRY(find_flag(command, words[*at], &index, err));
     const gridgen_option *option = gg_setting_at((size_t)index);
     const char *equals = strchr(words[*at], '='), *value = equals ? equals + 1 : NULL;
-    if (value && !option->argument)
-        return gg_bad_input(err, "`%s` takes no value", option->name);
+    if (value && !option->argument && gg_text_find(value, GG_CHOICES("true", "false")) < 0)
+        return gg_bad_input(err, "`%s` takes no value but true or false", option->name);
     if (!value && option->argument) {
         if (*at + 1 == count || strncmp(words[*at + 1], "--", 2) == 0)
             return gg_bad_input(err, "`%s` needs a value: %s", option->name, option->argument);

@@ -68,7 +68,7 @@ char gg_setting_letter(size_t index);
 gridgen_status gg_settings_init(gg_settings *settings, gridgen_error *err);
 void gg_settings_free(gg_settings *settings);
 
-/* `text` is "true" for a switch. */
+/* For a switch, `text` is "true" or "false". */
 gridgen_status gg_settings_apply_flag(gg_settings *settings, size_t index, const char *text,
                                       gridgen_error *err);
 

@@ -67,6 +67,12 @@ def test_a_flag_of_the_pores_never_turns_them_off(pores, flags, has_pores):
     assert ("pores" in result) == has_pores
 
 
+def test_a_flag_turns_a_switch_off():
+    path = config(nearest=True, view=False, grid={"shape": 2})
+    with h5py.File(report("run", path, "--nearest=false", "--no-view=false")["output"]) as file:
+        assert "nearest" not in file and "view" in file
+
+
 def test_paths_in_a_config_are_relative_to_it():
     save("job/in/f.json", CUBE)
     path = config(framework="in/f.json", output="out/deep/f.h5", grid={"shape": 2})
