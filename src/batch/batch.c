@@ -31,21 +31,6 @@ static bool has_frames(const run_state *run)
     return run->settings->frames.text[0] != '\0';
 }
 
-static gridgen_status apply_config(gg_settings *settings, gridgen_error *err)
-{
-    cJSON *config;
-    gridgen_status status = gg_json_read(settings->config, &config, err);
-    if (status == GRIDGEN_OK && cJSON_HasObjectItem(config, GG_FRAMEWORK_KEY))
-        status = gg_bad_input(err, "a batch takes its frameworks from the command line; remove "
-                                   "the key \"" GG_FRAMEWORK_KEY "\"");
-    if (status == GRIDGEN_OK)
-        status = gg_config_apply(config, settings->config, settings, err);
-    else
-        gg_error_prefix(err, "%s", settings->config);
-    cJSON_Delete(config);
-    return status;
-}
-
 /* These results have no place in the table. */
 static bool wants_results(const gg_settings *settings)
 {
@@ -264,8 +249,6 @@ static gridgen_status run_shard(run_state *run, gridgen_context *context, gridge
 gridgen_status gg_batch_run(gg_batch *batch, char *const *arguments, int argument_count,
                             gg_settings *settings, gridgen_context *context, gridgen_error *err)
 {
-    if (settings->config[0])
-        GG_TRY(apply_config(settings, err));
     if (!settings->output[0])
         return gg_bad_input(err, "the output folder is missing; give it with -o DIR");
     if (argument_count == 0 && !settings->list[0])

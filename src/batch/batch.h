@@ -13,7 +13,7 @@ typedef struct {
 } gg_batch;
 
 /* Does the settings' shard of the inputs into the folder `settings->output`, and without a shard
- * writes the table. Applies the config to `settings`, and settles their backend. Frameworks that
+ * writes the table. Settles the backend in `settings`. Frameworks that
  * fail do not fail the batch. The caller frees `batch`, after a failure too. */
 gridgen_status gg_batch_run(gg_batch *batch, char *const *arguments, int argument_count,
                             gg_settings *settings, gridgen_context *context, gridgen_error *err);

@@ -10,6 +10,8 @@
 #include "cli/command.h"
 #include "cli/progress_bar.h"
 #include "cli/report.h"
+#include "cli/unused_flags.h"
+#include "job/config.h"
 
 typedef struct {
     gg_batch batch;
@@ -134,6 +136,10 @@ static gridgen_status verdict(const gg_batch_counts *counts, gg_invocation *call
 static gridgen_status batch_command(gg_invocation *call, gridgen_error *err)
 {
     gg_settings *settings = &call->settings;
+    if (settings->config[0])
+        GG_TRY(gg_config_apply_shared(settings->config, settings, err));
+    gg_warn_of_unused_flags(settings);
+
     batch_state state = {.start = gg_now(), .settings = settings};
     gg_batch *batch = &state.batch;
     gg_progress_bar_start(&state.bar, settings->quiet);

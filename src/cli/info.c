@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/hdf5_precheck.h"
 #include "cli/report.h"
+#include "cli/unused_flags.h"
 #include "crystal/charges.h"
 #include "store/stored.h"
 #include "store/structure_file.h"
@@ -31,6 +32,7 @@ static gridgen_status print_stored(const gg_stored *stored, const gg_settings *s
 static gridgen_status describe_stored(const char *path, const gg_settings *settings,
                                       gridgen_error *err)
 {
+    gg_warn_of_flags_in(settings, GRIDGEN_ALL_GROUPS, "has no effect on a stored field");
     gg_stored stored;
     gridgen_status status = gg_stored_open(path, &stored, err);
     if (status == GRIDGEN_OK)

@@ -8,6 +8,7 @@
 #include "cli/pores_summary.h"
 #include "cli/progress_bar.h"
 #include "cli/report.h"
+#include "cli/unused_flags.h"
 #include "store/field_file.h"
 #include "store/sidecar.h"
 
@@ -25,6 +26,7 @@ static gridgen_status prepare(run_state *run, const char *argument, gridgen_erro
     gg_job *job = &run->job;
     gg_settings *settings = run->settings;
     GG_TRY(gg_job_read(job, argument, settings, err));
+    gg_warn_of_unused_flags(settings);
     GG_TRY(gg_job_plan_grid(job, settings, err));
     if (settings->output[0] == '\0') {
         size_t stem_end;

@@ -112,3 +112,18 @@ gridgen_status gg_config_apply(cJSON *config, const char *path, gg_settings *set
             : gg_bad_input(err, "a config must be an object, with its keys in { }");
     return gg_at(status, path, err);
 }
+
+gridgen_status gg_config_apply_shared(const char *path, gg_settings *settings, gridgen_error *err)
+{
+    cJSON *config;
+    gridgen_status status = gg_json_read(path, &config, err);
+    if (status == GRIDGEN_OK && cJSON_HasObjectItem(config, GG_FRAMEWORK_KEY))
+        status = gg_bad_input(err, "a batch takes its frameworks from the command line; remove "
+                                   "the key \"" GG_FRAMEWORK_KEY "\"");
+    if (status == GRIDGEN_OK)
+        status = gg_config_apply(config, path, settings, err);
+    else
+        gg_error_prefix(err, "%s", path);
+    cJSON_Delete(config);
+    return status;
+}

@@ -11,8 +11,11 @@
 #define GG_GENERATOR_KEY "generator"
 
 /* Checks every key of the config parsed from `path`, and applies those that no flag has set.
- * That spoils its numbers for other readers. The message starts with `path`. */
+ * That turns its numbers into raw text. The message starts with `path`. */
 gridgen_status gg_config_apply(cJSON *config, const char *path, gg_settings *settings,
                                gridgen_error *err);
+
+/* The same for the file `path`, which must not name a framework, since a batch shares it. */
+gridgen_status gg_config_apply_shared(const char *path, gg_settings *settings, gridgen_error *err);
 
 #endif

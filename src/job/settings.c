@@ -31,6 +31,12 @@ int gg_setting_find(const char *name, unsigned groups)
     return name ? find(name, strlen(name), groups) : -1;
 }
 
+unsigned gg_setting_groups(size_t index)
+{
+    const gg_option *own = own_option(index);
+    return own && own->shapes_result ? GRIDGEN_GRID : gg_setting_at(index)->groups;
+}
+
 char gg_setting_letter(size_t index)
 {
     return own_option(index) ? own_option(index)->letter : '\0';

@@ -61,6 +61,9 @@ const gridgen_option *gg_setting_at(size_t index);
 /* The index of the row in one of `groups` that has this name, with _ or -; or -1. */
 int gg_setting_find(const char *name, unsigned groups);
 
+/* Its groups, where the program's options that shape a stored field count as GRIDGEN_GRID. */
+unsigned gg_setting_groups(size_t index);
+
 /* The letter of its short flag, or 0. */
 char gg_setting_letter(size_t index);
 

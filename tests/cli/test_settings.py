@@ -146,6 +146,28 @@ def test_bad_usage(words, cause):
     assert cause in refusal(*words.split())
 
 
+@pytest.mark.parametrize(
+    ("words", "unused"),
+    [
+        ("run cube.json --shape 2 --temperature 77 --no-charges", "--temperature --no-charges"),
+        ("run cube.json --shape 2 --cutoff 5 --blocking", ""),
+        ("run job/config.json --temperature 77", ""),
+        ("batch cube.json -o out --no-grids --potential --labels", "--potential --labels"),
+        ("batch cube.json -o out --config table.json --compress --probe 1", "--compress"),
+        ("batch cube.json -o out --no-grids --labels --quiet", ""),
+        ("info field.h5 --radii uff", "--radii"),
+        ("export field.h5 late.xmf2 --field distance", "--field"),
+    ],
+)
+def test_a_flag_that_does_nothing_gets_a_warning(words, unused):
+    report("run", save("cube.json", CUBE), "--shape", 2, "-o", "field.h5")
+    config(adsorption={"guests": ["He"], "cutoff": 5}, grid={"shape": 2})
+    save("table.json", {"grids": False, "nearest": True})
+    done = call(*words.split())
+    assert done.returncode == 0
+    assert re.findall(r"warning: .*?(--[a-z-]+)", done.stderr) == unused.split()
+
+
 def test_quiet_leaves_only_errors():
     save("-odd.json", CUBE | {"cell": CUBE["cell"] | {"colour": 1}})
     assert "warning" in call("run", "--", "-odd.json").stderr

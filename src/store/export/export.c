@@ -76,6 +76,8 @@ gridgen_status gg_export_run(gg_export *export, gridgen_error *err)
         return gg_bad_input(err, "--slice is for pictures; drop it, or end the output in .png");
     if (export->field && format->write == gg_export_xyz)
         return gg_bad_input(err, "an .xyz file holds no field; drop --field");
+    if (export->field && format->write == gg_export_view)
+        gg_warn(&export->warnings, "--field has no effect, since a sidecar shows every field");
 
     GG_TRY(gg_stored_open(export->input, &export->stored, err));
     if (export->field)
