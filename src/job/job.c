@@ -108,7 +108,17 @@ gridgen_status gg_job_read_frame(gg_job *job, const char *path, const gridgen_fr
                                  const gg_settings *settings, gridgen_error *err)
 {
     job->argument = path;
+    job->frame = frame;
     return gridgen_frame_read(frame, settings->options, &job->structure, err);
+}
+
+gridgen_status gg_in_job(gridgen_status status, const gg_job *job, gridgen_error *err)
+{
+    if (status == GRIDGEN_OK || !job->argument)
+        return status;
+    if (job->frame)
+        gg_error_prefix(err, "frame %zu", job->frame->number);
+    return gg_at(status, gg_input_place(job->argument), err);
 }
 
 gridgen_status gg_job_check_output(const gg_job *job, const gg_settings *settings,
@@ -135,9 +145,9 @@ gridgen_status gg_job_analyse(gg_job *job, const gg_settings *settings, bool has
                               gg_job_hardware hardware, gridgen_error *err)
 {
     const double start = gg_now();
-    GG_TRY(gg_at(
-        gridgen_analyse(hardware.context, job->structure, hardware.options, &job->result, err),
-        job->argument, err));
+    const gridgen_status status =
+        gridgen_analyse(hardware.context, job->structure, hardware.options, &job->result, err);
+    GG_TRY(gg_in_job(status, job, err));
     if (gridgen_result_find(job->result, "pores") || gridgen_result_find(job->result, "adsorption"))
         job->seconds.pores = gg_now() - start;
     gg_job_label_result(job->result, settings, gg_groups_for(has_grid));

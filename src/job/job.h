@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const char *argument;          /* borrowed; the config or structure that was named */
     char structure_path[PATH_MAX]; /* the file that holds the framework */
+    const gridgen_frame *frame;    /* borrowed; NULL for a whole file */
     gridgen_structure *structure;
     gridgen_grid grid;
     gridgen_result *result; /* what --json prints; NULL until gg_job_analyse */
@@ -34,6 +35,9 @@ gridgen_status gg_job_read_structure(gg_job *job, const char *path, const gg_set
 /* The same for one frame of the file at `path`. */
 gridgen_status gg_job_read_frame(gg_job *job, const char *path, const gridgen_frame *frame,
                                  const gg_settings *settings, gridgen_error *err);
+
+/* Returns `status`, with the job's file and any frame before the message if it is a failure. */
+gridgen_status gg_in_job(gridgen_status status, const gg_job *job, gridgen_error *err);
 
 /* Refuses to write `output` if the job read from it. */
 gridgen_status gg_job_check_output(const gg_job *job, const gg_settings *settings,

@@ -12,8 +12,8 @@
 
 gridgen_status gg_job_plan_grid(gg_job *job, const gg_settings *settings, gridgen_error *err)
 {
-    return gg_at(gridgen_grid_for(job->structure, settings->options, &job->grid, err),
-                 job->argument, err);
+    return gg_in_job(gridgen_grid_for(job->structure, settings->options, &job->grid, err), job,
+                     err);
 }
 
 size_t gg_job_array_count(const gg_settings *settings)
@@ -118,6 +118,23 @@ static void note_field(gg_job *job, const gridgen_result *description, double pr
     snprintf(job->hardware, sizeof job->hardware, "%s", gg_result_text(description, "hardware"));
 }
 
+/* The library knows a structure only by its name, with which it may start a message. The job's file
+ * and frame take that place. */
+static gridgen_status make_plan(const gg_job *job, gg_job_hardware hardware, gridgen_plan **plan,
+                                gridgen_error *err)
+{
+    const gridgen_status status = gridgen_plan_new(hardware.context, job->structure,
+                                                   hardware.options, &job->grid, NULL, plan, err);
+    if (!gg_is_bad_input(status))
+        return status;
+    const gridgen_error cause = *err;
+    const char *name = job->structure->framework.name;
+    const size_t length = strlen(name);
+    if (strncmp(cause.message, name, length) == 0 && strncmp(cause.message + length, ": ", 2) == 0)
+        gg_error_set(err, "%s", cause.message + length + 2);
+    return gg_in_job(status, job, err);
+}
+
 gridgen_status gg_job_write_field(gg_job *job, const gg_settings *settings,
                                   gg_job_hardware hardware, const char *output, gg_outputs *outputs,
                                   gridgen_error *err)
@@ -132,8 +149,7 @@ gridgen_status gg_job_write_field(gg_job *job, const gg_settings *settings,
                     "without control characters, in UTF-8");
 
     gridgen_plan *plan;
-    GG_TRY(gridgen_plan_new(hardware.context, job->structure, hardware.options, &job->grid, NULL,
-                            &plan, err));
+    GG_TRY(make_plan(job, hardware, &plan, err));
     job->seconds.field = gg_now() - start;
     gridgen_status status = write_file(job, plan, &contents, outputs, err);
     if (status == GRIDGEN_OK) {

@@ -312,6 +312,18 @@ def test_one_message_stands_for_a_files_failures():
     assert "md.xyz: frame 0: line 2" in first and "49 more" in more
 
 
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [("--potential", "the atoms have no"), ("--guest N2", "charges"), ("--spacing 1e-9", "limit")],
+)
+def test_a_failure_after_reading_names_the_frame(flags, cause):
+    path = save("md.xyz", trajectory("xyz", [6, 7]))
+    done = call("batch", path, "--frames", "1:", "-o", "out", *flags.split())
+    (message,) = column("message")
+    assert message.startswith("md.xyz: frame 1: ") and "md: " not in message
+    assert cause in message and message in done.stderr
+
+
 def test_block_and_frames_exclude_each_other():
     assert "one of them" in refusal("batch", cube("a.json"), "--frames", ":", "--block", 1, *QUICK)
 
