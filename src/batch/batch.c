@@ -180,6 +180,7 @@ static gridgen_status enter_beginning(run_state *run, gridgen_error *err)
         .paths = paths,
         .config = run->writes_settings ? config : "",
         .has_results = wants_results(settings),
+        .has_stems = gg_settings_blocking_files(settings) > 0,
         .slice = has_frames(run) ? settings->frames.text : NULL,
         .format = has_frames(run) ? gridgen_options_text(settings->options, "format") : NULL,
     };

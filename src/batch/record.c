@@ -60,6 +60,7 @@ static const member MEMBERS[] = {
     {NAMED(paths), TEXTS, 0, RUN},
     {NAMED(config), TEXT, 0, RUN},
     {NAMED(has_results), COUNT, 0, RUN},
+    {NAMED(has_stems), COUNT, 0, RUN},
     {NAMED(name), TEXT, ERROR, OK},
     {NAMED(message), TEXT, ERROR, OK},
     {NAMED(files), SIZES, OK, 0},

@@ -28,6 +28,7 @@ typedef struct {
     const cJSON *paths;             /* texts: where each column's value is in a result */
     const char *config;             /* the text of settings.json; empty for none */
     int64_t has_results;            /* 1 if results.jsonl is wanted */
+    int64_t has_stems;              /* 1 if the table has the column `stem` */
     uint64_t settings, list, input; /* hashes; `list` is of the sources of all shards */
     const char *slice, *format;     /* of a run over frames; otherwise NULL */
     const cJSON *sources;           /* texts */

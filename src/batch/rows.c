@@ -34,14 +34,18 @@ static bool print_cells(FILE *out, const gridgen_result *result, const cJSON *pa
     return true;
 }
 
-/* A run over frames has their column last. */
-static void end_row(FILE *out, const gg_record *record, const gg_record *run)
+/* The columns `stem` and `frame`, if the run has them. False without memory. */
+static bool print_end(FILE *out, const gg_record *record, const gg_record *run)
 {
+    if (run->has_stems &&
+        !gg_csv_print_path(out, ",", record->kind == GG_RECORD_OK ? record->stem : ""))
+        return false;
     if (run->slice)
         putc(',', out);
     if (record->has_frame)
         fprintf(out, "%zu", (size_t)record->frame);
     putc('\n', out);
+    return true;
 }
 
 static gridgen_status parse_result(const gg_record *record, gridgen_result **root,
@@ -69,14 +73,28 @@ static gridgen_status print_result(FILE *out, const gg_record *record, const gg_
     const gridgen_result *result = root->first;
     char *message = gg_table_message(result);
     bool is_whole = message != NULL;
-    for (size_t probe = 0; is_whole && probe < gg_table_row_count(result); probe++) {
+    for (size_t probe = 0; is_whole && probe < gg_table_row_count(result); probe++)
         is_whole = print_start(out, record, gg_result_text(result, "name"), message) &&
-                   print_cells(out, result, run->paths, probe);
-        end_row(out, record, run);
-    }
+                   print_cells(out, result, run->paths, probe) && print_end(out, record, run);
     free(message);
     gridgen_result_free(root);
     return is_whole ? GRIDGEN_OK : gg_out_of_memory(err);
+}
+
+/* Its cells from `atoms` on are empty. False without memory. */
+static bool print_error(FILE *out, const gg_record *record, const gg_record *run)
+{
+    if (!print_start(out, record, record->name, record->message))
+        return false;
+    for (const char *comma = run->columns; comma; comma = strchr(comma + 1, ','))
+        putc(',', out);
+    return print_end(out, record, run);
+}
+
+void gg_print_table_header(FILE *out, const gg_record *run)
+{
+    fprintf(out, GG_TABLE_START "%s%s%s\n", run->columns, run->has_stems ? ",stem" : "",
+            run->slice ? ",frame" : "");
 }
 
 gridgen_status gg_print_rows(FILE *out, const gg_record *record, const gg_record *run,
@@ -84,13 +102,8 @@ gridgen_status gg_print_rows(FILE *out, const gg_record *record, const gg_record
 {
     if (record->result)
         return print_result(out, record, run, err);
-    if (record->kind == GG_RECORD_ERROR) {
-        if (!print_start(out, record, record->name, record->message))
-            return gg_out_of_memory(err);
-        for (const char *comma = run->columns; comma; comma = strchr(comma + 1, ','))
-            putc(',', out);
-        end_row(out, record, run);
-    }
+    if (record->kind == GG_RECORD_ERROR)
+        return print_error(out, record, run) ? GRIDGEN_OK : gg_out_of_memory(err);
     const cJSON *row; /* a journal of version 1 holds its rows as text */
     cJSON_ArrayForEach (row, record->rows) {
         if (!print_start(out, record, record->name, record->message))

@@ -6,6 +6,9 @@
 
 #include "batch/record.h"
 
+/* The first line of the table for the `run` record. */
+void gg_print_table_header(FILE *out, const gg_record *run);
+
 /* The rows of an `ok` or `error` record, under the columns of `run`. */
 gridgen_status gg_print_rows(FILE *out, const gg_record *record, const gg_record *run,
                              gridgen_error *err);

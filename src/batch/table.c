@@ -300,8 +300,7 @@ static gridgen_status write_files(table *made, gg_outputs *outputs, gridgen_erro
     const gg_record *run = made->run;
     gg_pending *files[TEXT_COUNT] = {NULL}, *settings;
     GG_TRY(open_file(made, GG_TABLE_NAME, outputs, &files[TABLE], err));
-    fprintf(files[TABLE]->stream, GG_TABLE_START "%s%s\n", run->columns,
-            run->slice ? ",frame" : "");
+    gg_print_table_header(files[TABLE]->stream, run);
     if (run->config && *run->config) {
         GG_TRY(open_file(made, GG_SETTINGS_NAME, outputs, &settings, err));
         fprintf(settings->stream, "%s\n", run->config);

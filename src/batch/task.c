@@ -88,11 +88,6 @@ static gridgen_status check_output(const task *work, char *path, gridgen_error *
     return status;
 }
 
-static size_t block_count(const task *work)
-{
-    return gg_settings_blocked_probes(work->settings) + gg_settings_blocked_guests(work->settings);
-}
-
 /* The probes' files come first. NULL without memory. */
 static char *block_path(const task *work, size_t set)
 {
@@ -121,7 +116,7 @@ static gridgen_status check_outputs(task *work, gridgen_error *err)
         gg_text_format("%s/%s" GG_FIELD_EXTENSION, settings->output, work->record.stem);
     if (!field)
         return gg_out_of_memory(err);
-    for (size_t set = 0, count = block_count(work); set < count; set++)
+    for (size_t set = 0, count = gg_settings_blocking_files(work->settings); set < count; set++)
         GG_TRY(check_output(work, block_path(work, set), err));
     if (!settings->grids)
         return GRIDGEN_OK;
@@ -133,7 +128,8 @@ static gridgen_status check_outputs(task *work, gridgen_error *err)
 
 static gridgen_status write_blocks(const task *work, gg_outputs *outputs, gridgen_error *err)
 {
-    const size_t count = block_count(work), probes = gg_settings_blocked_probes(work->settings);
+    const size_t count = gg_settings_blocking_files(work->settings),
+                 probes = gg_settings_blocked_probes(work->settings);
     const gridgen_result *owner = gridgen_result_find(work->job.result, "pores/probes/0");
     for (size_t set = 0; set < count; set++, owner = owner->next) {
         gg_pending *file;

@@ -101,6 +101,12 @@ static inline size_t gg_settings_blocked_guests(const gg_settings *settings)
                : 0;
 }
 
+/* How many blocking files a batch writes for each framework. */
+static inline size_t gg_settings_blocking_files(const gg_settings *settings)
+{
+    return gg_settings_blocked_probes(settings) + gg_settings_blocked_guests(settings);
+}
+
 /* Each gives the file, or "". */
 const char *gg_settings_radii_file(const gg_settings *settings);
 const char *gg_settings_force_field_file(const gg_settings *settings);

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from batches import batch, column, cube, cubes, results, table
 from outputs import dataset
-from program import refusal
+from program import refusal, save
 
 SMALL = ["-o", "out", "--shape", 2]
 POSCAR = "C\n1\n7 0 0\n0 7 0\n0 0 7\nC\n1\nDirect\n0 0 0\n"
@@ -74,6 +74,17 @@ def test_shared_stems_get_distinct_names_in_any_order():
     batch(*reversed(paths), "-o", "again", "--shape", 2)
     assert results("again") == results()
     assert batch(paths[1], *SMALL) == (0, 1, 0) and column("output") == [outputs[1]]
+
+
+def test_the_table_leads_to_each_inputs_blocking_file():
+    """The windows of the small cube shut the probe in, and those of the wide one do not."""
+    cube("in/a/x.json", 6)
+    cube("in/b/x.json", 9)
+    save("in/c/x.json", "{")
+    batch("in", "-o", "out", "--no-grids", "--blocking", "--probe", 3, status=3)
+    *stems, of_failure = column("stem")
+    counts = [int(Path("out", f"{stem}.block").read_text().split()[0]) for stem in stems]
+    assert counts == [1, 0] and of_failure == ""
 
 
 def test_a_later_input_never_takes_a_finished_name():
