@@ -153,14 +153,13 @@ static gridgen_status give(gg_input *input, gg_history *history, const char *ste
     return input->entry ? GRIDGEN_OK : gg_out_of_memory(err);
 }
 
-/* The probe's file for the stem a.CH4 would be methane's for the stem a. */
+/* The file a.CH4.block is methane's for the stem a. The stem a.CH4 would write its probe's spheres
+ * there, or remove the file as an outdated one of its own. */
 static bool ends_in_blocked_guest(const char *stem, const gg_settings *settings)
 {
     const char *ending = gg_path_extension(stem);
     const char *guest = gridgen_options_text(settings->options, "guest");
-    const size_t count = gg_settings_blocked_probes(settings) == 1 && *ending++
-                             ? gg_settings_blocked_guests(settings)
-                             : 0;
+    const size_t count = *ending++ ? gg_settings_blocked_guests(settings) : 0;
     for (size_t n = 0; n < count; n++, guest += strcspn(guest, ",") + 1)
         if (strcspn(guest, ":,") == strlen(ending) && strncmp(guest, ending, strlen(ending)) == 0)
             return true;

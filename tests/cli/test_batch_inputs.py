@@ -87,6 +87,15 @@ def test_the_table_leads_to_each_inputs_blocking_file():
     assert counts == [1, 0] and of_failure == ""
 
 
+def test_an_input_named_after_a_guest_leaves_anothers_blocking_file_alone():
+    words = ["in", "-o", "out", "--no-grids", "--guest", "He", "--cutoff", 5, "--blocking"]
+    cube("in/a.json")
+    for edge in (6, 7):
+        cube("in/a.He.json", edge)
+        batch(*words)
+    assert [Path("out", f"{stem}.He.block").exists() for stem in column("stem")] == [True, True]
+
+
 def test_a_later_input_never_takes_a_finished_name():
     cube("b/x.json", 6)
     batch("b", *SMALL)
