@@ -19,8 +19,8 @@
 
 typedef struct {
     gg_inputs *inputs;
-    gg_file_id settings_files[3]; /* the config, the radii and the list are no structures */
-    void *searched;               /* a tree of the folders' gg_file_id */
+    gg_file_id settings_files[GG_SETTINGS_FILE_COUNT]; /* these are no structures */
+    void *searched;                                    /* a tree of the folders' gg_file_id */
     bool has_frames;
 } gatherer;
 
@@ -278,12 +278,10 @@ static gridgen_status put_in_order(gg_inputs *inputs, gridgen_error *err)
 gridgen_status gg_inputs_gather(gg_inputs *inputs, char *const *arguments, int argument_count,
                                 const gg_settings *settings, gridgen_error *err)
 {
-    gatherer gather = {
-        .inputs = inputs,
-        .settings_files = {id_at(settings->config), id_at(gg_settings_radii_file(settings)),
-                           id_at(settings->list)},
-        .has_frames = settings->frames.text[0] != '\0',
-    };
+    gatherer gather = {.inputs = inputs, .has_frames = settings->frames.text[0] != '\0'};
+    const gg_settings_files files = gg_settings_input_files(settings);
+    for (size_t n = 0; n < GG_COUNT(files.paths); n++)
+        gather.settings_files[n] = id_at(files.paths[n]);
     gridgen_status status = GRIDGEN_OK;
     for (int n = 0; status == GRIDGEN_OK && n < argument_count; n++)
         status = add_argument(&gather, arguments[n], err);

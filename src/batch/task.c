@@ -64,11 +64,8 @@ static gridgen_status try_to_skip(const task *work, bool *is_skipped, gridgen_er
 
 bool gg_task_would_overwrite(const gg_task_context *context, const char *path)
 {
-    const gg_settings *settings = context->settings;
     return gg_inputs_find(context->inputs, path, false) ||
-           gg_path_same_file(path, settings->config) || gg_path_same_file(path, settings->list) ||
-           gg_path_same_file(path, gg_settings_radii_file(settings)) ||
-           gg_path_same_file(path, gg_settings_force_field_file(settings));
+           gg_settings_find_input(context->settings, path);
 }
 
 /* Takes `path`, which is NULL without memory. */

@@ -121,16 +121,19 @@ gridgen_status gg_in_job(gridgen_status status, const gg_job *job, gridgen_error
     return gg_at(status, gg_input_place(job->argument), err);
 }
 
+gridgen_status gg_refuse_to_overwrite(const char *input, const char *output, gridgen_error *err)
+{
+    if (!input || !gg_path_same_file(output, input))
+        return GRIDGEN_OK;
+    return gg_bad_input(err, "%s: the output would overwrite this input; choose another", input);
+}
+
 gridgen_status gg_job_check_output(const gg_job *job, const gg_settings *settings,
                                    const char *output, gridgen_error *err)
 {
-    const char *inputs[] = {job->argument, job->structure_path, gg_settings_radii_file(settings),
-                            gg_settings_force_field_file(settings)};
-    for (size_t n = 0; n < GG_COUNT(inputs); n++)
-        if (gg_path_same_file(output, inputs[n]))
-            return gg_bad_input(err, "%s: the output would overwrite this input; choose another",
-                                inputs[n]);
-    return GRIDGEN_OK;
+    GG_TRY(gg_refuse_to_overwrite(job->argument, output, err));
+    GG_TRY(gg_refuse_to_overwrite(job->structure_path, output, err));
+    return gg_refuse_to_overwrite(gg_settings_find_input(settings, output), output, err);
 }
 
 void gg_job_label_result(gridgen_result *result, const gg_settings *settings, unsigned groups)

@@ -39,7 +39,10 @@ gridgen_status gg_job_read_frame(gg_job *job, const char *path, const gridgen_fr
 /* Returns `status`, with the job's file and any frame before the message if it is a failure. */
 gridgen_status gg_in_job(gridgen_status status, const gg_job *job, gridgen_error *err);
 
-/* Refuses to write `output` if the job read from it. */
+/* Bad input if `output` is the same file as `input`, which may be NULL. */
+gridgen_status gg_refuse_to_overwrite(const char *input, const char *output, gridgen_error *err);
+
+/* The same for every file that the job or its settings read. */
 gridgen_status gg_job_check_output(const gg_job *job, const gg_settings *settings,
                                    const char *output, gridgen_error *err);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "crystal/radii.h"
 
@@ -143,10 +144,21 @@ const char *gg_settings_radii_file(const gg_settings *settings)
     return gg_radii_from_set(radii, &(gg_radii){0}) ? "" : radii;
 }
 
-const char *gg_settings_force_field_file(const gg_settings *settings)
+gg_settings_files gg_settings_input_files(const gg_settings *settings)
 {
-    const char *name = gridgen_options_text(settings->options, "force_field");
-    return gg_text_find(name, GG_CHOICES("auto", "uff", "zeolite")) >= 0 ? "" : name;
+    const char *force_field = gridgen_options_text(settings->options, "force_field");
+    const bool is_built_in = gg_text_find(force_field, GG_CHOICES("auto", "uff", "zeolite")) >= 0;
+    return (gg_settings_files){{gg_settings_radii_file(settings), is_built_in ? "" : force_field,
+                                settings->config, settings->list}};
+}
+
+const char *gg_settings_find_input(const gg_settings *settings, const char *path)
+{
+    const gg_settings_files files = gg_settings_input_files(settings);
+    for (size_t n = 0; n < GG_COUNT(files.paths); n++)
+        if (gg_path_same_file(path, files.paths[n]))
+            return files.paths[n];
+    return NULL;
 }
 
 gridgen_result *gg_settings_describe(const gg_settings *settings, unsigned groups,

@@ -18,7 +18,7 @@ typedef struct {
     gg_slice slice;
 } gg_frame_choice;
 
-enum { GG_MOST_SETTINGS = 96 };
+enum { GG_MOST_SETTINGS = 96, GG_SETTINGS_FILE_COUNT = 4 };
 
 /* Paths and text are empty when not given. */
 typedef struct {
@@ -107,9 +107,19 @@ static inline size_t gg_settings_blocking_files(const gg_settings *settings)
     return gg_settings_blocked_probes(settings) + gg_settings_blocked_guests(settings);
 }
 
-/* Each gives the file, or "". */
+/* The file that the radii come from, or "". */
 const char *gg_settings_radii_file(const gg_settings *settings);
-const char *gg_settings_force_field_file(const gg_settings *settings);
+
+/* The files that the settings name for reading: the radii, the force field, and a batch's config
+ * and list. Each path is borrowed, or "". */
+typedef struct {
+    const char *paths[GG_SETTINGS_FILE_COUNT];
+} gg_settings_files;
+
+gg_settings_files gg_settings_input_files(const gg_settings *settings);
+
+/* The one of those that is the same file as `path`, or NULL. */
+const char *gg_settings_find_input(const gg_settings *settings, const char *path);
 
 /* A new tree of the settings that shape results, as a config would give them. The program's
  * own count as GRIDGEN_GRID. NULL without memory. */

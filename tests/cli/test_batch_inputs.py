@@ -35,6 +35,14 @@ def test_outputs_inside_the_input_folder_are_no_inputs(output):
     assert batch("in", "-o", output, "--shape", 2, "--blocking") == (0, 2, 0)
 
 
+def test_a_force_field_among_the_structures_is_no_input():
+    cubes(1)
+    carbon = {"name": "C", "type": "lennard-jones", "parameters": [50, 3.4]}
+    path = save("in/force_field.json", {"SelfInteractions": [carbon]})
+    flags = ["--no-grids", "--guest", "He", "--cutoff", 5, "--force-field", path]
+    assert batch("in", "-o", "out", *flags) == (1, 0, 0)
+
+
 def test_links_are_followed_and_each_file_counts_once():
     cube("in/a/x.json")
     cube("elsewhere/y.json")

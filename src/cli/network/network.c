@@ -81,14 +81,11 @@ static gridgen_status open_output(network_state *run, size_t n, gridgen_error *e
 {
     const gg_network_output *output = &run->request.outputs[n];
     const gg_network_option *option = output->option;
-    const char *const tables[] = {run->request.radii, run->request.masses};
     gridgen_structure *structure = run->job.structure;
     gg_pending *file;
     GG_TRY(gg_job_check_output(&run->job, run->settings, output->path, err));
-    for (size_t k = 0; k < GG_COUNT(tables); k++)
-        if (tables[k] && gg_path_same_file(output->path, tables[k]))
-            return gg_bad_input(err, "%s: the output would overwrite this input; choose another",
-                                tables[k]);
+    GG_TRY(gg_refuse_to_overwrite(run->request.radii, output->path, err));
+    GG_TRY(gg_refuse_to_overwrite(run->request.masses, output->path, err));
     if (option->needs_only_bonds && structure->framework.provenance.dimensionality < 0)
         return gg_bad_input(err, "%s: the atoms overlap too densely for %s; check their units",
                             run->request.structure, option->name);
