@@ -293,6 +293,12 @@ def test_grid_in_bohr_keeps_its_values_in_angstrom():
     assert np.abs(cube.values.ravel() - exact).max() <= VALUE
 
 
+def test_of_two_options_with_one_file_the_last_holds_as_in_zeopp():
+    done = call("network", "-res", "-resex", "in/c.json")
+    assert len(Path("in/c.res").read_text().split()) == 10
+    assert "a later -resex replaces" in done.stderr and done.stdout.count("c.res") == 1
+
+
 def test_a_file_name_cannot_add_a_line():
     assert call("network", "-res", "a\nb", "in/c.json").returncode == 0
     assert Path("a\nb").read_text().count("\n") == 1

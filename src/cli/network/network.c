@@ -159,6 +159,7 @@ static gridgen_status network(gg_invocation *call, gridgen_error *err)
     if (status == GRIDGEN_OK)
         status = run.hardware.context ? write_outputs(&run, err) : gg_out_of_memory(err);
     gg_progress_bar_clear(&bar);
+    gg_print_warnings(&run.request.warnings, NULL, run.settings);
     gg_print_job_warnings(&run.job, run.settings);
     for (size_t n = 0; status == GRIDGEN_OK && n < run.request.output_count; n++)
         gg_print_line("output", "%s", run.request.outputs[n].path);

@@ -185,6 +185,26 @@ static gridgen_status read_phrase(const phrase *given, gg_network_request *reque
                              "`gridgen help network` lists those it has");
 }
 
+/* Zeo++ does its options in turn, so of those that name one file the last leaves its result. */
+static void drop_overwritten_outputs(gg_network_request *request)
+{
+    gg_network_output *outputs = request->outputs;
+    size_t kept = 0;
+    for (size_t n = 0; n < request->output_count; n++) {
+        size_t later = n + 1;
+        while (later < request->output_count && strcmp(outputs[later].path, outputs[n].path) != 0)
+            later++;
+        if (later == request->output_count) {
+            outputs[kept++] = outputs[n];
+            continue;
+        }
+        gg_warn(&request->warnings, "%s: a later %s replaces what %s gives; name a file for each",
+                outputs[n].path, outputs[later].option->name, outputs[n].option->name);
+        free(outputs[n].path);
+    }
+    request->output_count = kept;
+}
+
 gridgen_status gg_network_parse(int count, char **words, gg_network_request *request,
                                 gridgen_error *err)
 {
@@ -203,11 +223,13 @@ gridgen_status gg_network_parse(int count, char **words, gg_network_request *req
     }
     if (request->output_count == 0)
         return gg_bad_input(err, "nothing is asked for; add an option such as -res");
-    return GRIDGEN_OK;
+    drop_overwritten_outputs(request);
+    return request->warnings.is_incomplete ? gg_out_of_memory(err) : GRIDGEN_OK;
 }
 
 void gg_network_request_free(gg_network_request *request)
 {
     for (size_t n = 0; n < request->output_count; n++)
         free(request->outputs[n].path);
+    gg_warnings_free(&request->warnings);
 }

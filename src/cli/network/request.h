@@ -48,6 +48,7 @@ typedef struct {
     size_t output_count;
     bool needs_pores, needs_distribution, needs_blocking;
     gg_number_list probes; /* empty if no option names one */
+    gg_warnings warnings;
 } gg_network_request;
 
 /* The caller frees `request`, after a failure too. */
