@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "api/options.h"
+#include "base/guest_list.h"
 #include "base/text.h"
 #include "read/force_field_file.h"
 
@@ -20,10 +21,9 @@ static void describe_guests(const gg_option *option, const void *member, gridgen
 {
     (void)option;
     gridgen_result *list = gg_add_list(section, name, NULL);
-    for (const char *rest = member; *rest; rest += *rest == ',') {
-        const int length = (int)strcspn(rest, ",");
-        gg_add_text(list, NULL, gg_result_format(list, "%.*s", length, rest));
-        rest += length;
+    for (size_t n = 0; n < gg_guest_list_count(member); n++) {
+        const gg_guest_entry entry = gg_guest_list_at(member, n);
+        gg_add_text(list, NULL, gg_result_format(list, "%.*s", entry.length, entry.text));
     }
 }
 

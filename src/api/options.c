@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "api/entry.h"
+#include "base/guest_list.h"
 #include "base/machine.h"
 #include "base/text.h"
 
@@ -118,7 +119,7 @@ double gridgen_options_number(const gridgen_options *options, const char *name)
     if (option->type == &gg_integer_option)
         return *(const int32_t *)member;
     if (option->type == &gg_guests_option)
-        return gg_guests_count(member);
+        return (double)gg_guest_list_count(member);
     if (option->type == &gg_list_option)
         return ((const gg_number_list *)member)->count;
     if (option->type == &gg_radius_option)

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "base/guest_list.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "batch/folder.h"
@@ -158,11 +159,14 @@ static gridgen_status give(gg_input *input, gg_history *history, const char *ste
 static bool ends_in_blocked_guest(const char *stem, const gg_settings *settings)
 {
     const char *ending = gg_path_extension(stem);
-    const char *guest = gridgen_options_text(settings->options, "guest");
+    const char *guests = gridgen_options_text(settings->options, "guest");
     const size_t count = *ending++ ? gg_settings_blocked_guests(settings) : 0;
-    for (size_t n = 0; n < count; n++, guest += strcspn(guest, ",") + 1)
-        if (strcspn(guest, ":,") == strlen(ending) && strncmp(guest, ending, strlen(ending)) == 0)
+    for (size_t n = 0; n < count; n++) {
+        const gg_guest_entry guest = gg_guest_list_at(guests, n);
+        if ((size_t)guest.name_length == strlen(ending) &&
+            strncmp(guest.text, ending, strlen(ending)) == 0)
             return true;
+    }
     return false;
 }
 

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/ascii.h"
+#include "base/guest_list.h"
 #include "base/number.h"
 
 /* docs/adsorption.md gives their sources. */
@@ -39,10 +40,11 @@ static bool is_name(const char *text, size_t length)
     return length > 0 && length < GG_ENTRY_NAME_SIZE;
 }
 
-/* Reads the guest that `text` starts with. Its site is NaN unless the text gives one. */
-static gridgen_status read_guest(const char *text, gg_guest *guest, gridgen_error *err)
+/* The guest's site is NaN unless the entry gives one. */
+static gridgen_status read_guest(gg_guest_entry entry, gg_guest *guest, gridgen_error *err)
 {
-    const int whole = (int)strcspn(text, ","), length = (int)strcspn(text, ":,");
+    const char *text = entry.text;
+    const int whole = entry.length, length = entry.name_length;
     *guest = (gg_guest){.site = {NAN, NAN}};
     if (!is_name(text, (size_t)length))
         return gg_bad_input(err,
@@ -67,19 +69,14 @@ static gridgen_status read_guest(const char *text, gg_guest *guest, gridgen_erro
     return gg_at(gg_check_site(guest->site, err), guest->name, err);
 }
 
-static const char *next_guest(const char *text)
-{
-    return strchr(text, ',') ? strchr(text, ',') + 1 : NULL;
-}
-
 static gridgen_status read_guests(const char *list, gg_guests *guests, gridgen_error *err)
 {
     guests->count = 0;
-    for (const char *text = *list ? list : NULL; text; text = next_guest(text)) {
+    for (size_t n = 0, count = gg_guest_list_count(list); n < count; n++) {
         if (guests->count == GG_MAX_GUESTS)
             return gg_bad_input(err, "there are more guests than the limit of %d", GG_MAX_GUESTS);
         gg_guest *guest = &guests->items[guests->count++];
-        GG_TRY(read_guest(text, guest, err));
+        GG_TRY(read_guest(gg_guest_list_at(list, n), guest, err));
         for (const gg_guest *earlier = guests->items; earlier < guest; earlier++)
             if (strcasecmp(earlier->name, guest->name) == 0)
                 return gg_bad_input(err, "%s is named twice; give each guest a name of its own",
@@ -100,17 +97,11 @@ gridgen_status gg_guests_tidy(char *list, gridgen_error *err)
         return gg_bad_input(err, "needs a guest, such as CH4");
     gg_guests guests;
     GG_TRY(read_guests(list, &guests, err));
-    for (int n = 0; n < guests.count; n++, list = (char *)next_guest(list))
-        memcpy(list, guests.items[n].name, strlen(guests.items[n].name));
+    for (int n = 0; n < guests.count; n++) {
+        const gg_guest_entry entry = gg_guest_list_at(list, (size_t)n);
+        memcpy(&list[entry.text - list], guests.items[n].name, (size_t)entry.name_length);
+    }
     return GRIDGEN_OK;
-}
-
-int gg_guests_count(const char *list)
-{
-    int count = 0;
-    for (const char *text = *list ? list : NULL; text; text = next_guest(text))
-        count++;
-    return count;
 }
 
 /* RASPA's files call methane CH4_sp3. */

@@ -41,8 +41,6 @@ bool gg_has_molecules(const gg_guests *guests);
  * blanks and spells each built-in name in its usual letter case. */
 gridgen_status gg_guests_tidy(char *list, gridgen_error *err);
 
-int gg_guests_count(const char *list);
-
 /* The guests of a tidy list, which may be empty: as it defines them, or else the force field's, or
  * else the built-in ones. */
 gridgen_status gg_guests_find(const char *list, const gg_force_field *field, gg_guests *guests,

@@ -1,7 +1,6 @@
 #include "store/block.h"
 
-#include <string.h>
-
+#include "base/guest_list.h"
 #include "base/path.h"
 
 void gg_block_print(FILE *out, const double *rows, size_t count)
@@ -23,9 +22,8 @@ char *gg_block_path(const char *path, size_t probe, size_t probe_count)
 char *gg_guest_block_path(const char *path, const char *guests, size_t guest)
 {
     char extension[64];
-    for (; guest > 0; guest--)
-        guests += strcspn(guests, ",") + 1;
-    snprintf(extension, sizeof extension, ".%.*s" GG_BLOCK_EXTENSION, (int)strcspn(guests, ":,"),
-             guests);
+    const gg_guest_entry entry = gg_guest_list_at(guests, guest);
+    snprintf(extension, sizeof extension, ".%.*s" GG_BLOCK_EXTENSION, entry.name_length,
+             entry.text);
     return gg_path_with_extension(path, extension);
 }
