@@ -91,13 +91,13 @@ bool gg_cuda_field_at_points(gg_cuda_field *field, const gg_field_args *args, co
     return not_compiled_in(fault);
 }
 
-bool gg_cuda_block_reserve(gg_cuda_block **block, size_t bytes, void **address,
-                           gg_cuda_fault *fault)
+bool gg_cuda_buffer_reserve(gg_cuda_buffer **buffer, size_t bytes, void **address,
+                            gg_cuda_fault *fault)
 {
     return not_compiled_in(fault);
 }
 
-void gg_cuda_block_close(gg_cuda_block *block)
+void gg_cuda_buffer_close(gg_cuda_buffer *buffer)
 {
 }
 
@@ -106,7 +106,7 @@ void *gg_cuda_energy_stream(const gg_cuda_energy *gpu)
     return NULL;
 }
 
-bool gg_cuda_potential_load(gg_cuda_energy *gpu, gg_cuda_block **block, gg_ewald_args *args,
+bool gg_cuda_potential_load(gg_cuda_energy *gpu, gg_cuda_buffer **buffer, gg_ewald_args *args,
                             gg_cuda_fault *fault)
 {
     return not_compiled_in(fault);

@@ -89,39 +89,39 @@ __global__ void __launch_bounds__(SUMMARY_THREADS)
 
 } // namespace
 
-bool gg_cuda_energy_send_bricks(gg_cuda_energy *gpu, const gg_brick_job *job,
+bool gg_cuda_energy_send_bricks(gg_cuda_energy *workspace, const gg_brick_job *job,
                                 gg_cuda_bricks *bricks, gg_cuda_fault *fault)
 {
-    if (!gpu->values.reserve(job->brick_count * job->array_count * GG_BRICK_POINTS, fault))
+    if (!workspace->values.reserve(job->brick_count * job->array_count * GG_BRICK_POINTS, fault))
         return false;
-    *bricks = {*job, gpu->values.items, gpu->stream};
+    *bricks = {*job, workspace->values.items, workspace->stream};
     const auto pack = [&] {
-        bricks->job.bricks = gpu->job.put(job->bricks, job->brick_count);
-        bricks->job.requests = gpu->job.put(job->requests, job->request_count);
-        bricks->job.weightings = gpu->job.put(job->weightings, job->weighting_count);
+        bricks->job.bricks = workspace->job.put(job->bricks, job->brick_count);
+        bricks->job.requests = workspace->job.put(job->requests, job->request_count);
+        bricks->job.weightings = workspace->job.put(job->weightings, job->weighting_count);
     };
-    return gpu->job.send(pack, gpu->stream, fault);
+    return workspace->job.send(pack, workspace->stream, fault);
 }
 
-bool gg_cuda_energy_launch_bricks(gg_cuda_energy *gpu, const gg_cuda_bricks *bricks,
+bool gg_cuda_energy_launch_bricks(gg_cuda_energy *workspace, const gg_cuda_bricks *bricks,
                                   gg_cuda_fault *fault)
 {
-    GG_LAUNCH_FOR_GUESTS(brick_kernel, gpu, bricks->job.brick_count, gpu->stream,
+    GG_LAUNCH_FOR_GUESTS(brick_kernel, workspace, bricks->job.brick_count, workspace->stream,
                          bricks->job.bricks, bricks->job.brick_count, bricks->job.ceiling,
                          bricks->values);
     return gg_cuda_succeeded(cudaGetLastError(), "the bricks' energies", fault);
 }
 
-bool gg_cuda_energy_summarise(gg_cuda_energy *gpu, const gg_cuda_bricks *bricks,
+bool gg_cuda_energy_summarise(gg_cuda_energy *workspace, const gg_cuda_bricks *bricks,
                               const gg_brick_summary **summaries, gg_cuda_fault *fault)
 {
     const size_t count = bricks->job.request_count;
-    if (!gpu->summaries.reserve(count, fault) || !gpu->fetched.reserve(count, fault))
+    if (!workspace->summaries.reserve(count, fault) || !workspace->fetched.reserve(count, fault))
         return false;
     summary_kernel<<<unsigned(GG_DIVIDE_UP(count, SUMMARY_THREADS)), SUMMARY_THREADS, 0,
-                     gpu->stream>>>(bricks->job, bricks->values, gpu->summaries.items);
-    GG_CUDA(cudaMemcpyAsync, gpu->fetched.items, gpu->summaries.items, count * sizeof **summaries,
-            cudaMemcpyDeviceToHost, gpu->stream);
-    *summaries = gpu->fetched.items;
-    return gg_energy_wait(gpu, gpu->stream, "the bricks' summaries", fault);
+                     workspace->stream>>>(bricks->job, bricks->values, workspace->summaries.items);
+    GG_CUDA(cudaMemcpyAsync, workspace->fetched.items, workspace->summaries.items,
+            count * sizeof **summaries, cudaMemcpyDeviceToHost, workspace->stream);
+    *summaries = workspace->fetched.items;
+    return gg_energy_wait(workspace, workspace->stream, "the bricks' summaries", fault);
 }

@@ -14,35 +14,35 @@ extern "C" {
 enum { GG_GPU_TILE_SIDE = 8 };
 
 /* Memory on the card that grows to fit, and lasts from call to call. */
-typedef struct gg_cuda_block gg_cuda_block;
+typedef struct gg_cuda_buffer gg_cuda_buffer;
 
-/* Makes `*block` if it is NULL. The caller closes it, after a failure too. */
-bool gg_cuda_block_reserve(gg_cuda_block **block, size_t bytes, void **address,
-                           gg_cuda_fault *fault);
+/* Makes `*buffer` if it is NULL. The caller closes it, after a failure too. */
+bool gg_cuda_buffer_reserve(gg_cuda_buffer **buffer, size_t bytes, void **address,
+                            gg_cuda_fault *fault);
 
 /* Safe on NULL. */
-void gg_cuda_block_close(gg_cuda_block *block);
+void gg_cuda_buffer_close(gg_cuda_buffer *buffer);
 
 /* A cudaStream_t. */
-void *gg_cuda_energy_stream(const gg_cuda_energy *gpu);
+void *gg_cuda_energy_stream(const gg_cuda_energy *workspace);
 
-/* Copies the arrays of `args` into the block, and points it to the copies. */
-bool gg_cuda_potential_load(gg_cuda_energy *gpu, gg_cuda_block **block, gg_ewald_args *args,
+/* Copies the arrays of `args` into the buffer, and points it to the copies. */
+bool gg_cuda_potential_load(gg_cuda_energy *workspace, gg_cuda_buffer **buffer, gg_ewald_args *args,
                             gg_cuda_fault *fault);
 
 /* Computes whole planes into `volts`, which is in `memory`, and waits for them. */
-bool gg_cuda_potential_fill(gg_cuda_energy *gpu, const gg_ewald_args *args, int32_t first_plane,
-                            int32_t planes, float *volts, const gridgen_gpu_memory *memory,
-                            gg_cuda_fault *fault);
+bool gg_cuda_potential_fill(gg_cuda_energy *workspace, const gg_ewald_args *args,
+                            int32_t first_plane, int32_t planes, float *volts,
+                            const gridgen_gpu_memory *memory, gg_cuda_fault *fault);
 
 /* Starts a stage of making a table. */
-bool gg_cuda_table_launch(gg_cuda_energy *gpu, const gg_table_job *job, gg_cuda_fault *fault);
+bool gg_cuda_table_launch(gg_cuda_energy *workspace, const gg_table_job *job, gg_cuda_fault *fault);
 
 bool gg_cuda_molecules_launch_bricks(const gg_molecule_args *args, const gg_cuda_bricks *bricks,
                                      gg_cuda_fault *fault);
 
 /* Fills the slab's arrays, which are in `memory`, and waits. */
-bool gg_cuda_molecules_fill(gg_cuda_energy *gpu, const gg_molecule_args *args,
+bool gg_cuda_molecules_fill(gg_cuda_energy *workspace, const gg_molecule_args *args,
                             const gg_energy_slab *slab, const gridgen_gpu_memory *memory,
                             gg_cuda_fault *fault);
 

@@ -15,19 +15,21 @@ extern "C" {
 /* A stream, and buffers that grow to fit. One thread at a time may use it. */
 typedef struct gg_cuda_energy gg_cuda_energy;
 
-/* The caller closes `*gpu`, after a failure too. Closing is safe on NULL. A thread that `sleeps`
- * while it waits leaves its core to others, but wakes late. */
-bool gg_cuda_energy_open(gg_cuda_energy **gpu, bool sleeps, gg_cuda_fault *fault);
-void gg_cuda_energy_close(gg_cuda_energy *gpu);
+/* The caller closes `*workspace`, after a failure too. Closing is safe on NULL. A thread that
+ * `sleeps` while it waits leaves its core to others, but wakes late. */
+bool gg_cuda_energy_open(gg_cuda_energy **workspace, bool sleeps, gg_cuda_fault *fault);
+void gg_cuda_energy_close(gg_cuda_energy *workspace);
 
 /* Starts uploading the Lennard-Jones sum that the next launches take. `args` is not needed after
  * the call. */
-bool gg_cuda_energy_load(gg_cuda_energy *gpu, const gg_energy_args *args, gg_cuda_fault *fault);
+bool gg_cuda_energy_load(gg_cuda_energy *workspace, const gg_energy_args *args,
+                         gg_cuda_fault *fault);
 
 /* Fills the slab's arrays, which are in `memory`, and waits. Without a `tile`, each point is summed
  * alone. */
-bool gg_cuda_energy_fill(gg_cuda_energy *gpu, const gg_energy_slab *slab, const gg_tile_shape *tile,
-                         const gridgen_gpu_memory *memory, gg_cuda_fault *fault);
+bool gg_cuda_energy_fill(gg_cuda_energy *workspace, const gg_energy_slab *slab,
+                         const gg_tile_shape *tile, const gridgen_gpu_memory *memory,
+                         gg_cuda_fault *fault);
 
 /* ---- Bricks, in three steps. The second may be any source's. ---- */
 
@@ -48,15 +50,15 @@ typedef struct {
     void *stream; /* a cudaStream_t */
 } gg_cuda_bricks;
 
-bool gg_cuda_energy_send_bricks(gg_cuda_energy *gpu, const gg_brick_job *job,
+bool gg_cuda_energy_send_bricks(gg_cuda_energy *workspace, const gg_brick_job *job,
                                 gg_cuda_bricks *bricks, gg_cuda_fault *fault);
 
 /* Starts the loaded sum on them. */
-bool gg_cuda_energy_launch_bricks(gg_cuda_energy *gpu, const gg_cuda_bricks *bricks,
+bool gg_cuda_energy_launch_bricks(gg_cuda_energy *workspace, const gg_cuda_bricks *bricks,
                                   gg_cuda_fault *fault);
 
 /* Waits for a summary of each request, in memory that lasts until the next call. */
-bool gg_cuda_energy_summarise(gg_cuda_energy *gpu, const gg_cuda_bricks *bricks,
+bool gg_cuda_energy_summarise(gg_cuda_energy *workspace, const gg_cuda_bricks *bricks,
                               const gg_brick_summary **summaries, gg_cuda_fault *fault);
 
 #ifdef __cplusplus

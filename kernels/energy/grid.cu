@@ -120,18 +120,20 @@ __global__ void __launch_bounds__(GG_ENERGY_WARPS *GG_WARP, Guests == 1 ? 8 : 4)
 
 } // namespace
 
-bool gg_cuda_energy_fill(gg_cuda_energy *gpu, const gg_energy_slab *slab, const gg_tile_shape *tile,
-                         const gridgen_gpu_memory *memory, gg_cuda_fault *fault)
+bool gg_cuda_energy_fill(gg_cuda_energy *workspace, const gg_energy_slab *slab,
+                         const gg_tile_shape *tile, const gridgen_gpu_memory *memory,
+                         gg_cuda_fault *fault)
 {
     const auto launch = [&](const gg_energy_slab &written, cudaStream_t stream) {
         int32_t first_layer, tiles[3];
         if (tile)
-            GG_LAUNCH_FOR_GUESTS(tile_kernel, gpu, gg_count_blocks(slab, 1, &first_layer, tiles),
-                                 stream, written, *tile);
+            GG_LAUNCH_FOR_GUESTS(tile_kernel, workspace,
+                                 gg_count_blocks(slab, 1, &first_layer, tiles), stream, written,
+                                 *tile);
         else
             point_kernel<<<unsigned(GG_DIVIDE_UP(gg_slab_points(slab), POINT_THREADS)),
-                           POINT_THREADS, 0, stream>>>(gpu->sum.args, written);
+                           POINT_THREADS, 0, stream>>>(workspace->sum.args, written);
     };
-    return gg_fill_slab(gpu, *slab, gpu->sum.args.guest_count, memory, "the energy grid", fault,
-                        launch);
+    return gg_fill_slab(workspace, *slab, workspace->sum.args.guest_count, memory,
+                        "the energy grid", fault, launch);
 }

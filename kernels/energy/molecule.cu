@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "kernels/energy/charges.h"
-#include "kernels/energy/session.cuh"
+#include "kernels/energy/workspace.cuh"
 
-struct gg_cuda_block {
+struct gg_cuda_buffer {
     gg_buffer<char> bytes;
 };
 
@@ -47,37 +47,37 @@ __global__ void __launch_bounds__(THREADS, 6)
 
 } // namespace
 
-bool gg_cuda_block_reserve(gg_cuda_block **block, size_t bytes, void **address,
-                           gg_cuda_fault *fault)
+bool gg_cuda_buffer_reserve(gg_cuda_buffer **buffer, size_t bytes, void **address,
+                            gg_cuda_fault *fault)
 {
-    if (!*block && !(*block = static_cast<gg_cuda_block *>(calloc(1, sizeof **block))))
+    if (!*buffer && !(*buffer = static_cast<gg_cuda_buffer *>(calloc(1, sizeof **buffer))))
         return gg_cuda_succeeded(cudaErrorMemoryAllocation, "calloc", fault);
-    if (!(*block)->bytes.reserve(bytes, fault))
+    if (!(*buffer)->bytes.reserve(bytes, fault))
         return false;
-    *address = (*block)->bytes.items;
+    *address = (*buffer)->bytes.items;
     return true;
 }
 
 /* Every result has been fetched and checked by now, so a failure here loses nothing. */
-void gg_cuda_block_close(gg_cuda_block *block)
+void gg_cuda_buffer_close(gg_cuda_buffer *buffer)
 {
     gg_cuda_fault fault;
-    if (block)
-        block->bytes.release(&fault);
-    free(block);
+    if (buffer)
+        buffer->bytes.release(&fault);
+    free(buffer);
 }
 
-void *gg_cuda_energy_stream(const gg_cuda_energy *gpu)
+void *gg_cuda_energy_stream(const gg_cuda_energy *workspace)
 {
-    return gpu->stream;
+    return workspace->stream;
 }
 
-bool gg_cuda_table_launch(gg_cuda_energy *gpu, const gg_table_job *job, gg_cuda_fault *fault)
+bool gg_cuda_table_launch(gg_cuda_energy *workspace, const gg_table_job *job, gg_cuda_fault *fault)
 {
     const dim3 blocks(
         GG_DIVIDE_UP(gg_stage_extent(job, 1) * gg_stage_extent(job, 2), TABLE_THREADS),
         gg_stage_extent(job, 0));
-    table_kernel<<<blocks, TABLE_THREADS, 0, gpu->stream>>>(*job);
+    table_kernel<<<blocks, TABLE_THREADS, 0, workspace->stream>>>(*job);
     return gg_cuda_succeeded(cudaGetLastError(), "a site's table", fault);
 }
 
@@ -90,13 +90,13 @@ bool gg_cuda_molecules_launch_bricks(const gg_molecule_args *args, const gg_cuda
     return gg_cuda_succeeded(cudaGetLastError(), "the molecules' energies", fault);
 }
 
-bool gg_cuda_molecules_fill(gg_cuda_energy *gpu, const gg_molecule_args *args,
+bool gg_cuda_molecules_fill(gg_cuda_energy *workspace, const gg_molecule_args *args,
                             const gg_energy_slab *slab, const gridgen_gpu_memory *memory,
                             gg_cuda_fault *fault)
 {
     const unsigned points = unsigned(slab->planes) * slab->shape[1] * slab->shape[2];
     const dim3 blocks(GG_DIVIDE_UP(points, WARPS), args->count);
-    return gg_fill_slab(gpu, *slab, args->count, memory, "the molecules' grid", fault,
+    return gg_fill_slab(workspace, *slab, args->count, memory, "the molecules' grid", fault,
                         [&](const gg_energy_slab &written, cudaStream_t stream) {
                             slab_kernel<<<blocks, THREADS, 0, stream>>>(*args, written, points);
                         });

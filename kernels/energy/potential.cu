@@ -1,7 +1,7 @@
 /* A block takes a tile of the grid. It lists the charges near the tile in shared memory, in a fixed
  * order, and each thread sums them along half a row. */
 #include "kernels/energy/charges.h"
-#include "kernels/energy/session.cuh"
+#include "kernels/energy/workspace.cuh"
 
 namespace
 {
@@ -179,31 +179,31 @@ bool send(const T *&array, size_t count, char **place, cudaStream_t stream, gg_c
 
 } // namespace
 
-bool gg_cuda_potential_load(gg_cuda_energy *gpu, gg_cuda_block **block, gg_ewald_args *args,
+bool gg_cuda_potential_load(gg_cuda_energy *workspace, gg_cuda_buffer **buffer, gg_ewald_args *args,
                             gg_cuda_fault *fault)
 {
     const int32_t *bins = args->lattice.bins;
     const size_t atoms = args->lattice.atom_count, starts = size_t(bins[0]) * bins[1] * bins[2] + 1;
     const size_t values = gg_mesh_values(args->mesh_shape);
     void *address;
-    if (!gg_cuda_block_reserve(block,
-                               atoms * sizeof(gg_binned_atom) + starts * sizeof(int32_t) +
-                                   values * sizeof(float),
-                               &address, fault))
+    if (!gg_cuda_buffer_reserve(buffer,
+                                atoms * sizeof(gg_binned_atom) + starts * sizeof(int32_t) +
+                                    values * sizeof(float),
+                                &address, fault))
         return false;
     char *place = static_cast<char *>(address);
-    return send(args->table.atoms, atoms, &place, gpu->stream, fault) &&
-           send(args->table.start, starts, &place, gpu->stream, fault) &&
-           send(args->mesh, values, &place, gpu->stream, fault);
+    return send(args->table.atoms, atoms, &place, workspace->stream, fault) &&
+           send(args->table.start, starts, &place, workspace->stream, fault) &&
+           send(args->mesh, values, &place, workspace->stream, fault);
 }
 
-bool gg_cuda_potential_fill(gg_cuda_energy *gpu, const gg_ewald_args *args, int32_t first_plane,
-                            int32_t planes, float *volts, const gridgen_gpu_memory *memory,
-                            gg_cuda_fault *fault)
+bool gg_cuda_potential_fill(gg_cuda_energy *workspace, const gg_ewald_args *args,
+                            int32_t first_plane, int32_t planes, float *volts,
+                            const gridgen_gpu_memory *memory, gg_cuda_fault *fault)
 {
     gg_energy_slab wanted = {
         {args->shape[0], args->shape[1], args->shape[2]}, first_plane, planes, {volts}};
-    return gg_fill_slab(gpu, wanted, 1, memory, "the potential", fault,
+    return gg_fill_slab(workspace, wanted, 1, memory, "the potential", fault,
                         [&](const gg_energy_slab &written, cudaStream_t stream) {
                             launch(*args, {first_plane, planes, written.values[0]}, stream);
                         });

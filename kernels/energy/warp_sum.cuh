@@ -4,7 +4,7 @@
 #ifndef GG_KERNELS_ENERGY_WARP_SUM_CUH
 #define GG_KERNELS_ENERGY_WARP_SUM_CUH
 
-#include "kernels/energy/session.cuh"
+#include "kernels/energy/workspace.cuh"
 
 constexpr int GG_WARP = 32, GG_ENERGY_WARPS = 2;
 constexpr unsigned GG_ALL_LANES = 0xFFFFFFFFu;
@@ -208,13 +208,13 @@ __device__ __forceinline__ void gg_visit_atoms(const gg_device_sum &sum, const d
 }
 
 /* Launches `Kernel<Guests, IsQuantum>` for the loaded sum, with a warp for each of `count`. */
-#define GG_LAUNCH_FOR_GUESTS(Kernel, gpu, count, stream, ...)                                      \
-    ((gpu)->sum.args.is_quantum ? Kernel<1, true>                                                  \
-     : (gpu)->sum.args.guest_count == 1                                                            \
+#define GG_LAUNCH_FOR_GUESTS(Kernel, workspace, count, stream, ...)                                \
+    ((workspace)->sum.args.is_quantum ? Kernel<1, true>                                            \
+     : (workspace)->sum.args.guest_count == 1                                                      \
          ? Kernel<1, false>                                                                        \
          : Kernel<GG_PASS_GUESTS, false>)<<<unsigned(GG_DIVIDE_UP(count, GG_ENERGY_WARPS)),        \
-                                            GG_ENERGY_WARPS * GG_WARP, 0, stream>>>((gpu)->sum,    \
-                                                                                    __VA_ARGS__)
+                                            GG_ENERGY_WARPS * GG_WARP, 0, stream>>>(               \
+        (workspace)->sum, __VA_ARGS__)
 
 __device__ __forceinline__ size_t gg_warp_number()
 {

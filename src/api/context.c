@@ -85,8 +85,8 @@ static void close_gpu(gridgen_context *context)
         gg_cuda_field_close(gpu->field);
         gg_cuda_pores_close(gpu->pores);
         gg_cuda_energy_close(gpu->energy);
-        for (int use = 0; use < GG_BLOCK_USES; use++)
-            gg_cuda_block_close(gpu->blocks[use]);
+        for (int use = 0; use < GG_BUFFER_USES; use++)
+            gg_cuda_buffer_close(gpu->buffers[use]);
         gg_cuda_leave(earlier);
     }
     *gpu = (gg_gpu){.is_shared = gpu->is_shared};

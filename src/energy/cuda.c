@@ -12,19 +12,19 @@ gridgen_status gg_open_energy_gpu(gg_gpu *gpu, gridgen_error *err)
     return gg_cuda_failure(&fault, err);
 }
 
-struct gg_cuda_block *gg_take_block(gg_gpu *gpu, gg_block_use use)
+struct gg_cuda_buffer *gg_take_gpu_buffer(gg_gpu *gpu, gg_buffer_use use)
 {
-    gg_cuda_block *block = gpu->blocks[use];
-    gpu->blocks[use] = NULL;
-    return block;
+    gg_cuda_buffer *buffer = gpu->buffers[use];
+    gpu->buffers[use] = NULL;
+    return buffer;
 }
 
-void gg_give_block(gg_gpu *gpu, gg_block_use use, struct gg_cuda_block *block)
+void gg_return_gpu_buffer(gg_gpu *gpu, gg_buffer_use use, struct gg_cuda_buffer *buffer)
 {
-    if (!gpu || !block)
+    if (!gpu || !buffer)
         return;
-    gg_cuda_block_close(gpu->blocks[use]);
-    gpu->blocks[use] = block;
+    gg_cuda_buffer_close(gpu->buffers[use]);
+    gpu->buffers[use] = buffer;
 }
 
 /* Parts of about a tenth of a second on a small card, which bounds the scratch memory and lets the

@@ -11,9 +11,9 @@
 /* The molecules of one pass. It must not move while a sampler has it. */
 typedef struct {
     gg_molecule_args args;
-    gg_matrix to_cell;            /* from Å to fractions of the tables' cell */
-    float *on_host;               /* owned; the tables, unless they are in the next */
-    struct gg_cuda_block *on_gpu; /* taken from the backend until they are closed */
+    gg_matrix to_cell;             /* from Å to fractions of the tables' cell */
+    float *on_host;                /* owned; the tables, unless they are in the next */
+    struct gg_cuda_buffer *on_gpu; /* taken from the backend until they are closed */
 } gg_molecules;
 
 /* Makes the tables. The caller closes `molecules`, after a failure too. */

@@ -136,7 +136,7 @@ static gridgen_status load_on_gpu(gg_potential *potential, gg_gpu *gpu, gridgen_
 {
     gg_cuda_fault fault;
     GG_TRY(gg_open_energy_gpu(gpu, err));
-    potential->on_gpu = gg_take_block(gpu, GG_MESH_BLOCK);
+    potential->on_gpu = gg_take_gpu_buffer(gpu, GG_MESH_BUFFER);
     if (!gg_cuda_potential_load(gpu->energy, &potential->on_gpu, &potential->args, &fault))
         return gg_cuda_failure(&fault, err);
     return GRIDGEN_OK;
@@ -222,7 +222,7 @@ gridgen_status gg_potential_fill(gg_potential *potential, gg_backend *backend, i
 
 void gg_potential_close(gg_potential *potential, gg_backend *backend)
 {
-    gg_give_block(backend->gpu, GG_MESH_BLOCK, potential->on_gpu);
+    gg_return_gpu_buffer(backend->gpu, GG_MESH_BUFFER, potential->on_gpu);
     gg_cell_list_free(&potential->bins);
     free(potential->mesh);
     *potential = (gg_potential){0};

@@ -10,9 +10,9 @@
 typedef struct {
     gg_ewald_args args;
     gg_cell_list bins;
-    float *mesh;                  /* owned */
-    struct gg_cuda_block *on_gpu; /* taken from the backend until it is closed */
-    int32_t slab_planes;          /* a good number to fill at a time */
+    float *mesh;                   /* owned */
+    struct gg_cuda_buffer *on_gpu; /* taken from the backend until it is closed */
+    int32_t slab_planes;           /* a good number to fill at a time */
 } gg_potential;
 
 /* `charges` has one for each atom, in e, with its occupancy included. The caller closes

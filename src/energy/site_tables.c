@@ -74,8 +74,8 @@ static gridgen_status allocate(table_maker *work, gg_molecules *molecules,
     if (gpu) {
         gg_cuda_fault fault;
         GG_TRY(gg_open_energy_gpu(gpu, err));
-        molecules->on_gpu = gg_take_block(gpu, GG_TABLES_BLOCK);
-        if (!gg_cuda_block_reserve(&molecules->on_gpu, bytes, &address, &fault))
+        molecules->on_gpu = gg_take_gpu_buffer(gpu, GG_TABLES_BUFFER);
+        if (!gg_cuda_buffer_reserve(&molecules->on_gpu, bytes, &address, &fault))
             return gg_cuda_failure(&fault, err);
         *memory = (gridgen_gpu_memory){gpu->device, gg_cuda_energy_stream(gpu->energy)};
         work->memory = memory;
@@ -217,7 +217,7 @@ gridgen_status gg_molecules_open(gg_molecules *molecules, const gg_host *host,
 
 void gg_molecules_close(gg_molecules *molecules, gg_backend *backend)
 {
-    gg_give_block(backend->gpu, GG_TABLES_BLOCK, molecules->on_gpu);
+    gg_return_gpu_buffer(backend->gpu, GG_TABLES_BUFFER, molecules->on_gpu);
     free(molecules->on_host);
     *molecules = (gg_molecules){0};
 }

@@ -7,7 +7,7 @@
 #include "base/simd.h"
 #include "kernels/cuda/device.h"
 
-typedef enum { GG_MESH_BLOCK, GG_TABLES_BLOCK, GG_BLOCK_USES } gg_block_use;
+typedef enum { GG_MESH_BUFFER, GG_TABLES_BUFFER, GG_BUFFER_USES } gg_buffer_use;
 
 /* What a context keeps on its GPU from call to call. Each part is opened on first use. */
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
     struct gg_cuda_field *field; /* NULL also while a plan has it */
     struct gg_cuda_pores *pores;
     struct gg_cuda_energy *energy;
-    struct gg_cuda_block *blocks[GG_BLOCK_USES]; /* each NULL also while it is taken */
+    struct gg_cuda_buffer *buffers[GG_BUFFER_USES]; /* each NULL also while it is taken */
 } gg_gpu;
 
 typedef struct {

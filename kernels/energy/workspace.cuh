@@ -1,6 +1,6 @@
 /* What the kernels for energies share on the host. */
-#ifndef GG_KERNELS_ENERGY_SESSION_CUH
-#define GG_KERNELS_ENERGY_SESSION_CUH
+#ifndef GG_KERNELS_ENERGY_WORKSPACE_CUH
+#define GG_KERNELS_ENERGY_WORKSPACE_CUH
 
 #include "kernels/cuda/staging.cuh"
 #include "kernels/energy/device.h"
@@ -30,31 +30,32 @@ struct gg_cuda_energy {
 };
 
 /* Checks the launches so far, and waits until the stream is idle. */
-bool gg_energy_wait(gg_cuda_energy *gpu, cudaStream_t stream, const char *stage,
+bool gg_energy_wait(gg_cuda_energy *workspace, cudaStream_t stream, const char *stage,
                     gg_cuda_fault *fault);
 
 /* Has `launch` write `count` arrays of a slab on a stream, gets them into `memory`, and waits. */
 template <typename Launch>
-bool gg_fill_slab(gg_cuda_energy *gpu, const gg_energy_slab &slab, int count,
+bool gg_fill_slab(gg_cuda_energy *workspace, const gg_energy_slab &slab, int count,
                   const gridgen_gpu_memory *memory, const char *stage, gg_cuda_fault *fault,
                   Launch launch)
 {
     const size_t points = gg_slab_points(&slab);
-    cudaStream_t stream = gpu->stream; /* not the caller's, on which workers would take turns */
+    cudaStream_t stream =
+        workspace->stream; /* not the caller's, on which workers would take turns */
     gg_energy_slab written = slab;
     if (memory) {
-        GG_CUDA(cudaEventRecord, gpu->finished, static_cast<cudaStream_t>(memory->stream));
-        GG_CUDA(cudaStreamWaitEvent, stream, gpu->finished, 0);
-    } else if (!gpu->values.reserve(count * points, fault)) {
+        GG_CUDA(cudaEventRecord, workspace->finished, static_cast<cudaStream_t>(memory->stream));
+        GG_CUDA(cudaStreamWaitEvent, stream, workspace->finished, 0);
+    } else if (!workspace->values.reserve(count * points, fault)) {
         return false;
     }
     for (int n = 0; !memory && n < count; n++)
-        written.values[n] = gpu->values.items + n * points;
+        written.values[n] = workspace->values.items + n * points;
     launch(written, stream);
     for (int n = 0; !memory && n < count; n++)
         GG_CUDA(cudaMemcpyAsync, slab.values[n], written.values[n], points * sizeof(float),
                 cudaMemcpyDeviceToHost, stream);
-    return gg_energy_wait(gpu, stream, stage, fault);
+    return gg_energy_wait(workspace, stream, stage, fault);
 }
 
 #endif
