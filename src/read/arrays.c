@@ -60,7 +60,7 @@ static gridgen_status count_atoms(const array_set arrays, size_t *count, gridgen
                             places->name, places->count);
     *count = places->count / 3;
     GG_TRY(gg_check_atom_count(*count, err));
-    if (arrays[LABEL] &&
+    if (arrays[LABEL] && *count > 0 &&
         (arrays[LABEL]->count % *count != 0 || arrays[LABEL]->count / *count > GG_LABEL_BYTES))
         return gg_bad_input(err, "the array \"label\" needs one width for all atoms, of at most %d",
                             GG_LABEL_BYTES);
