@@ -1,5 +1,6 @@
 #include "read/listing.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,15 +20,21 @@ void gg_listing_free(gg_listing *listing)
     *listing = (gg_listing){0};
 }
 
-/* Offset 0 holds the empty label. Offsets fit 32 bits because of the limit on a file's size. */
+/* Bytes. A file may give one long label to all its atoms, and each gets a copy. */
+enum { LONGEST_LABEL = 255 };
+static_assert((LONGEST_LABEL + 1ull) * GG_MAX_ATOMS < UINT32_MAX, "offsets of labels have 32 bits");
+
+/* Appends the label to `labels`, where offset 0 holds the empty one. False without memory. */
 static bool keep_label(gg_listing *listing, const char *label, uint32_t *offset)
 {
-    size_t start = listing->labels_size > 0 ? listing->labels_size : 1, size = strlen(label) + 1;
-    if (!gg_array_reserve(listing->labels, listing->labels_capacity, start + size))
+    const size_t start = listing->labels_size > 0 ? listing->labels_size : 1;
+    const size_t length = strnlen(label, LONGEST_LABEL);
+    if (!gg_array_reserve(listing->labels, listing->labels_capacity, start + length + 1))
         return false;
     listing->labels[0] = '\0';
-    memcpy(listing->labels + start, label, size);
-    listing->labels_size = start + size;
+    memcpy(listing->labels + start, label, length);
+    listing->labels[start + length] = '\0';
+    listing->labels_size = start + length + 1;
     *offset = (uint32_t)start;
     return true;
 }

@@ -162,6 +162,11 @@ def test_type_labels():
     assert is_the_sample(Read("a.dump", dump("id type x y z", "{id} {el}1 {xyz}")))
 
 
+def test_a_long_type_label_is_not_copied_whole_to_each_atom():
+    read = Read("a.data", data(masses=f"Masses\n\n1 28.0855 # {'s' * 100_000}\n2 15.999"))
+    assert is_the_sample(read) and read.atoms[0]["label"] == "s" * 255
+
+
 def test_radii_by_type_number_or_label():
     text = data(masses="Masses\n\n1 15.035 # CH3\n2 15.999")
     read = Read("a.data", text, "--radius", "CH3=2", "--radius", "2=1.1")
