@@ -24,7 +24,7 @@ static const gg_format FORMATS[] = {
     {"lmp", gg_list_lammps_data, NULL},
     {"lammpstrj", gg_list_lammps_dump, &gg_lammps_dump_splitter},
     {"dump", gg_list_lammps_dump, &gg_lammps_dump_splitter},
-    {"json", NULL, NULL},
+    {"json", gg_list_json, NULL},
 };
 
 #define FORMAT_NAMES "cif, cssr, xyz, pdb, poscar, xdatcar, data, dump or json"

@@ -6,8 +6,8 @@
 #include "read/splitter.h"
 
 typedef struct {
-    const char *name;            /* also the extension */
-    gg_text_reader *reader;      /* NULL for JSON */
+    const char *name; /* also the extension */
+    gg_text_reader *reader;
     const gg_splitter *splitter; /* NULL unless its lines may hold several structures */
 } gg_format;
 
@@ -18,10 +18,15 @@ gridgen_status gg_format_find(const char *path, const char *name, const gg_forma
 /* As gridgen_format_of. */
 const char *gg_format_of(const char *path, size_t *stem_end);
 
+static inline bool gg_format_is_json(const gg_format *format)
+{
+    return format->reader == gg_list_json;
+}
+
 /* The most bytes of one structure. `format` may be NULL. */
 static inline size_t gg_format_size_limit(const gg_format *format)
 {
-    return format && !format->reader ? GG_MAX_JSON_BYTES : GG_MAX_STRUCTURE_BYTES;
+    return format && gg_format_is_json(format) ? GG_MAX_JSON_BYTES : GG_MAX_STRUCTURE_BYTES;
 }
 
 #endif

@@ -12,8 +12,8 @@ typedef gridgen_status gg_text_reader(char *text, const gg_read_options *options
                                       gg_listing *listing, gg_warnings *warnings,
                                       gridgen_error *err);
 
-gg_text_reader gg_list_cif, gg_list_cssr, gg_list_lammps_data, gg_list_lammps_dump, gg_list_pdb,
-    gg_list_poscar, gg_list_xyz;
+gg_text_reader gg_list_cif, gg_list_cssr, gg_list_json, gg_list_lammps_data, gg_list_lammps_dump,
+    gg_list_pdb, gg_list_poscar, gg_list_xyz;
 
 /* The lines of a reader's text, numbered as in its file. */
 static inline gg_lines gg_lines_of(char *text, const gg_read_options *options)

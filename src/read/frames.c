@@ -328,7 +328,8 @@ static gridgen_status find_json_frame(gridgen_frames *frames, const gg_progress 
 static gridgen_status find_any_frame(gridgen_frames *frames, const gg_progress *progress,
                                      span *found, gridgen_error *err)
 {
-    return (frames->format->reader ? find_frame : find_json_frame)(frames, progress, found, err);
+    return gg_format_is_json(frames->format) ? find_json_frame(frames, progress, found, err)
+                                             : find_frame(frames, progress, found, err);
 }
 
 static gridgen_status count_frames(gridgen_frames *frames, const gg_progress *progress,
@@ -373,6 +374,23 @@ gridgen_status gg_frames_next(gridgen_frames *frames, const gg_progress *progres
         return gg_bad_input(err, "reading it has failed before; open it again");
     const gridgen_status status = find_next(frames, progress, frame, err);
     frames->has_failed = status != GRIDGEN_OK && status != GRIDGEN_CANCELLED;
+    return status;
+}
+
+gridgen_status gg_list_frame(const gg_frame *frame, const gg_read_options *options,
+                             gg_listing *listing, gg_warnings *warnings, gridgen_error *err)
+{
+    if (frame->fault != GRIDGEN_OK) {
+        gg_error_set(err, "%s", frame->fault_message);
+        return frame->fault;
+    }
+    gg_read_options own = *options;
+    own.block = NULL;
+    own.numbering = frame->numbering;
+    char *text = strdup(frame->shown.text);
+    const gridgen_status status =
+        text ? frame->format->reader(text, &own, listing, warnings, err) : gg_out_of_memory(err);
+    free(text);
     return status;
 }
 

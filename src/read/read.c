@@ -12,63 +12,6 @@
 #include "read/choice.h"
 #include "read/frames.h"
 
-/* A list, as database queries return, holds several structures. */
-static gridgen_status choose_object(const cJSON *document, const char *block, const cJSON **object,
-                                    gridgen_error *err)
-{
-    *object = document;
-    if (!cJSON_IsArray(document))
-        return gg_choice_check_single(block, err);
-    gg_choice choice = {.wanted = block};
-    for (const cJSON *item = document->child; item; item = item->next) {
-        if (!cJSON_IsObject(item))
-            continue;
-        const char *name = cJSON_GetStringValue(cJSON_GetObjectItem(item, "name"));
-        if (gg_choice_offer(&choice, name ? name : "", name ? strlen(name) : 0))
-            *object = item;
-    }
-    return gg_choice_check(&choice, err);
-}
-
-static gridgen_status list_json(const cJSON *document, const gg_read_options *options,
-                                gg_listing *listing, gg_warnings *warnings, gridgen_error *err)
-{
-    const cJSON *object;
-    GG_TRY(choose_object(document, options->block, &object, err));
-    const cJSON *structure = gg_find_pymatgen(object);
-    return structure ? gg_list_pymatgen(structure, options, listing, err)
-                     : gg_list_framework_json(object, options, listing, warnings, err);
-}
-
-static gridgen_status list_text(char *text, const gg_format *found, const gg_read_options *options,
-                                gg_listing *listing, gg_warnings *warnings, gridgen_error *err)
-{
-    if (found->reader)
-        return found->reader(text, options, listing, warnings, err);
-    cJSON *document;
-    GG_TRY(gg_json_parse(text, &document, err));
-    gridgen_status status = list_json(document, options, listing, warnings, err);
-    cJSON_Delete(document);
-    return status;
-}
-
-gridgen_status gg_list_frame(const gg_frame *frame, const gg_read_options *options,
-                             gg_listing *listing, gg_warnings *warnings, gridgen_error *err)
-{
-    if (frame->fault != GRIDGEN_OK) {
-        gg_error_set(err, "%s", frame->fault_message);
-        return frame->fault;
-    }
-    gg_read_options own = *options;
-    own.block = NULL;
-    own.numbering = frame->numbering;
-    char *text = strdup(frame->shown.text);
-    const gridgen_status status =
-        text ? list_text(text, frame->format, &own, listing, warnings, err) : gg_out_of_memory(err);
-    free(text);
-    return status;
-}
-
 /* The frame that `block` names. Where it names none, the slice reaches beyond the last, so that
  * they get counted. */
 static gg_slice slice_for(const char *block)
@@ -127,7 +70,7 @@ static gridgen_status list_file(const char *path, const char *given, const gg_re
         GG_TRY(given ? gg_file_copy_text(given, limit, &text, err)
                      : gg_file_read_text(path, limit, &text, err));
         if (!by_frames) {
-            status = list_text(text, format, options, listing, warnings, err);
+            status = format->reader(text, options, listing, warnings, err);
             free(text);
             return status;
         }
