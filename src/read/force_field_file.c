@@ -3,128 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/option.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "read/force_field_raspa.h"
 #include "read/radii_file.h"
 #include "read/scan.h"
-
-static const size_t MOST_BYTES = 4 << 20;
-
-void gg_refuse_entry(gridgen_error *refused, const char *name, const char *value)
-{
-    const size_t length = strlen(refused->message);
-    if (length < 1500)
-        snprintf(refused->message + length, sizeof refused->message - length, "%s%.80s (%.40s)",
-                 length ? ", " : "", name, value);
-}
-
-gridgen_status gg_check_refused(const gridgen_error *refused, gridgen_error *err)
-{
-    if (!refused->message[0])
-        return GRIDGEN_OK;
-    return gg_bad_input(err,
-                        "gridgen cannot obey %.1700s; it takes plain Lennard-Jones sites with "
-                        "Lorentz-Berthelot mixing, so remove or replace these",
-                        refused->message);
-}
-
-gridgen_status gg_add_raspa_entry(gg_force_field *field, const char *name, const char *partner,
-                                  const char *form, const double *parameters, int count,
-                                  gridgen_error *refused, gridgen_error *err)
-{
-    if (gg_text_find(form, GG_CHOICES("none", "zero_potential", "zero-potential")) >= 0)
-        return gg_force_field_assign(field, name, partner, (gg_lj_site){0, 0}, err);
-    if (gg_text_find(form, GG_CHOICES("lennard-jones", "lennard_jones")) < 0) {
-        char both[96];
-        snprintf(both, sizeof both, "%.40s%s%.40s", name, partner ? " with " : "",
-                 partner ? partner : "");
-        gg_refuse_entry(refused, both, form);
-        return GRIDGEN_OK;
-    }
-    if (count != 2)
-        return gg_bad_input(err, "%.40s needs two numbers, epsilon and sigma", name);
-    return gg_force_field_assign(field, name, partner, (gg_lj_site){parameters[1], parameters[0]},
-                                 err);
-}
-
-/* ---- RASPA2 ---- */
-
-/* What the lines that are no comments hold, in order. */
-enum { TRUNCATION, TAIL, COUNT, ENTRIES, END };
-
-typedef struct {
-    gg_force_field *field;
-    int part;
-    size_t stated, listed; /* entries */
-    gridgen_error refused;
-} raspa2_reader;
-
-static gridgen_status read_raspa2_entry(raspa2_reader *reader, char **words, size_t word_count,
-                                        gridgen_error *err)
-{
-    double parameters[3];
-    int count = 0;
-    while (count < 3 && (size_t)count + 2 < word_count &&
-           gg_is_number(words[count + 2], &parameters[count]))
-        count++;
-    reader->listed++;
-    return gg_add_raspa_entry(reader->field, words[0], NULL, words[1], parameters, count,
-                              &reader->refused, err);
-}
-
-static gridgen_status read_raspa2_line(raspa2_reader *reader, char *line, gridgen_error *err)
-{
-    char *words[5], *slashes = strstr(line, "//");
-    if (slashes)
-        *slashes = '\0';
-    line[strcspn(line, "#")] = '\0';
-    const size_t count = gg_split_words(line, words, GG_COUNT(words));
-    if (count == 0)
-        return GRIDGEN_OK;
-    if (reader->part == ENTRIES && count > 1)
-        return read_raspa2_entry(reader, words, count, err);
-    switch (reader->part++) {
-    case TRUNCATION:
-        reader->field->shifted = strcasecmp(words[0], "shifted") == 0;
-        return GRIDGEN_OK;
-    case TAIL:
-        reader->field->tail = strcasecmp(words[0], "yes") == 0;
-        if (!reader->field->tail && strcasecmp(words[0], "no") != 0)
-            return gg_bad_input(err, "tail corrections must be yes or no, not \"%.40s\"", words[0]);
-        return GRIDGEN_OK;
-    case COUNT:
-        if (!gg_is_count(words[0], &reader->stated))
-            return gg_bad_input(err, "\"%.40s\" is not the count of entries", words[0]);
-        return GRIDGEN_OK;
-    case ENTRIES:
-        if (strcasecmp(words[0], "Lorentz-Berthelot") != 0)
-            gg_refuse_entry(&reader->refused, "the mixing rule", words[0]);
-        return GRIDGEN_OK;
-    default:
-        return gg_bad_input(err, "nothing may follow the mixing rule");
-    }
-}
-
-static gridgen_status parse_raspa2(char *text, gg_force_field *field, gridgen_error *err)
-{
-    raspa2_reader reader = {.field = field};
-    gg_lines lines = {.rest = text};
-    field->cutoff = GG_RASPA_CUTOFF;
-    for (char *line; (line = gg_next_line(&lines));)
-        GG_TRY(gg_at_line(read_raspa2_line(&reader, line, err), lines.number, err));
-    GG_TRY(gg_check_refused(&reader.refused, err));
-    if (reader.listed != reader.stated)
-        return gg_bad_input(err, "it states %zu entries and lists %zu; mend the count",
-                            reader.stated, reader.listed);
-    if (reader.part != END)
-        return gg_bad_input(err, "it ends before its mixing rule; add Lorentz-Berthelot");
-    return GRIDGEN_OK;
-}
 
 /* ---- Lines of `name sigma epsilon` ---- */
 
@@ -246,7 +132,7 @@ static gridgen_status parse_table(char *text, gg_force_field *field, gridgen_err
     return check_units(field, err);
 }
 
-/* ---- Any of them ---- */
+/* ---- Telling the format ---- */
 
 static const char *after_comments(const char *text)
 {
@@ -255,7 +141,7 @@ static const char *after_comments(const char *text)
     return text;
 }
 
-gridgen_status gg_parse_force_field(char *text, gg_force_field *field, gridgen_error *err)
+static gridgen_status parse_any_format(char *text, gg_force_field *field, gridgen_error *err)
 {
     const char *start = after_comments(text);
     cJSON *document = NULL;
@@ -267,7 +153,7 @@ gridgen_status gg_parse_force_field(char *text, gg_force_field *field, gridgen_e
             status = gg_parse_raspa3(document, field, err);
         cJSON_Delete(document);
     } else if (gg_starts_with(start, "shifted") || gg_starts_with(start, "truncated")) {
-        status = parse_raspa2(text, field, err);
+        status = gg_parse_raspa2(text, field, err);
     } else if (gg_is_digit(*start)) {
         status = gg_bad_input(err, "it starts with a count; of RASPA2's files, give "
                                    "force_field_mixing_rules.def");
@@ -280,35 +166,15 @@ gridgen_status gg_parse_force_field(char *text, gg_force_field *field, gridgen_e
     return status;
 }
 
-/* RASPA2 applies this neighbour over the mixing rules. One that changes nothing has only zeros. */
-static gridgen_status check_overrides(const char *path, gridgen_error *err)
-{
-    char neighbour[PATH_MAX], *text, *word;
-    snprintf(neighbour, sizeof neighbour, "%.*sforce_field.def", (int)(gg_path_name(path) - path),
-             path);
-    if (access(neighbour, F_OK) != 0)
-        return GRIDGEN_OK;
-    gridgen_status status =
-        gg_at(gg_file_read_text(neighbour, MOST_BYTES, &text, err), neighbour, err);
-    gg_lines lines = {.rest = text};
-    for (char *line; status == GRIDGEN_OK && (line = gg_next_line(&lines));)
-        if ((word = gg_next_word(&line)) && *word != '#' && strcmp(word, "0") != 0)
-            status = gg_bad_input(err, "RASPA would apply force_field.def over it, which gridgen "
-                                       "cannot obey; give pairs in RASPA3's force_field.json, or "
-                                       "copy this file elsewhere to use it alone");
-    free(text);
-    return status;
-}
-
 gridgen_status gg_read_force_field(const char *path, gg_force_field *field, gridgen_error *err)
 {
     char *text;
     snprintf(field->source, sizeof field->source, "%s", gg_path_name(path));
-    gridgen_status status = gg_file_read_text(path, MOST_BYTES, &text, err);
+    gridgen_status status = gg_file_read_text(path, GG_MOST_FORCE_FIELD_BYTES, &text, err);
     if (status == GRIDGEN_OK)
-        status = gg_parse_force_field(text, field, err);
+        status = parse_any_format(text, field, err);
     free(text);
     if (status == GRIDGEN_OK && strcmp(gg_path_name(path), "force_field_mixing_rules.def") == 0)
-        status = check_overrides(path, err);
+        status = gg_check_raspa2_overrides(path, err);
     return gg_at(status, path, err);
 }

@@ -4,7 +4,7 @@
 
 #include "base/option.h"
 #include "base/text.h"
-#include "read/force_field_file.h"
+#include "read/force_field_raspa.h"
 
 /* These say how RASPA samples, tabulates or sums charges, and change no energy of ours. */
 static const char *const OTHER_KEYS[] = {
