@@ -1,5 +1,6 @@
 #include "crystal/operator_list.h"
 
+#include <ctype.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -147,7 +148,7 @@ bool gg_operators_permute_axes(gg_operator *ops, size_t count, const char *axes)
     for (int i = 0; i < 3; i++) {
         int sign = *axes == '-' ? -1 : 1;
         axes += sign < 0;
-        int old = (*axes++ | 0x20) - 'a';
+        int old = tolower((unsigned char)*axes++) - 'a';
         if (old < 0 || old > 2)
             return false;
         forth.rotation[i][old] = back.rotation[old][i] = sign;

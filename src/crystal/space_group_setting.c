@@ -7,14 +7,18 @@
 #include "crystal/operator_list.h"
 #include "crystal/space_group_symbol.h"
 
-int gg_setting_with_operators(const gg_space_group *group)
+static bool has_operators_of(int setting, const gg_space_group *group)
 {
     gg_operator operators[GG_MOST_GROUP_OPERATORS];
-    for (int index = 0; index < GG_GROUP_SETTING_COUNT; index++) {
-        size_t count = gg_group_setting_operators(index, operators);
-        if (count == group->count && gg_operators_are_same(group->operators, operators, count))
+    return gg_group_setting_operators(setting, operators) == group->count &&
+           gg_operators_are_same(group->operators, operators, group->count);
+}
+
+int gg_setting_with_operators(const gg_space_group *group)
+{
+    for (int index = 0; index < GG_GROUP_SETTING_COUNT; index++)
+        if (has_operators_of(index, group))
             return index;
-    }
     return -1;
 }
 
@@ -125,10 +129,8 @@ gridgen_status gg_setting_set_obey_code(const gg_group_names *names, gg_setting_
 
 bool gg_setting_set_has_operators(const gg_setting_set *set, const gg_space_group *group)
 {
-    gg_operator operators[GG_MOST_GROUP_OPERATORS];
     for (int i = 0; i < GG_GROUP_SETTING_COUNT; i++)
-        if (set->has[i] && gg_group_setting_operators(i, operators) == group->count &&
-            gg_operators_are_same(operators, group->operators, group->count))
+        if (set->has[i] && has_operators_of(i, group))
             return true;
     return false;
 }

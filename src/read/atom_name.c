@@ -46,5 +46,6 @@ bool gg_names_a_mixture(const char *symbol)
 
 bool gg_names_water(const char *name)
 {
-    return name[0] && name[1] == '2' && strchr("HhDd", name[0]) && (name[2] | 0x20) == 'o';
+    return name[0] && name[1] == '2' && strchr("HhDd", name[0]) &&
+           gg_is_in_either_case(name[2], 'o');
 }

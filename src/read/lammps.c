@@ -44,6 +44,14 @@ gridgen_status gg_lammps_read_lengths(char **cursor, int count, gg_lammps_units 
     return GRIDGEN_OK;
 }
 
+void gg_lammps_read_charge(const char *word, gg_lammps_units units, gg_site *site)
+{
+    if (word)
+        gg_read_charge(word, site);
+    if (site->charge != 0) /* 0 is known even in reduced units */
+        site->charge *= units.charge;
+}
+
 gg_matrix gg_lammps_box(const double low[3], const double high[3], const double tilt[3])
 {
     return (gg_matrix){{{high[0] - low[0], 0, 0},
@@ -125,7 +133,7 @@ gridgen_status gg_lammps_site_of(const gg_lammps_type *type, gg_lammps_units uni
     const bool is_preset =
         type->element && strcmp(type->element, "C") == 0 && mass > 0 && element_of_mass(mass) > 0;
     *label = type->label;
-    site->type = type->number < UINT32_MAX ? (uint32_t)type->number : UINT32_MAX;
+    site->type = gg_type_number(type->number);
     if (options->types && type->number > 0) {
         /* If the type is not named, the listing's own turn says so. */
         const gridgen_status status =

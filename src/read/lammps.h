@@ -17,6 +17,9 @@ gg_lammps_units gg_lammps_units_named(const char *name, gg_warnings *warnings);
 gridgen_status gg_lammps_read_lengths(char **cursor, int count, gg_lammps_units units,
                                       const char *what, double *lengths, gridgen_error *err);
 
+/* As gg_read_charge, into e. `word` is NULL if the atoms have no charges. */
+void gg_lammps_read_charge(const char *word, gg_lammps_units units, gg_site *site);
+
 /* The vectors of a box from its ends along x, y and z, and its tilts xy, xz and yz. */
 gg_matrix gg_lammps_box(const double low[3], const double high[3], const double tilt[3]);
 

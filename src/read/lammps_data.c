@@ -307,9 +307,7 @@ static gridgen_status read_atom(data_file *file, char *text, const atom_style *s
         GG_TRY(gg_expect_number(words[style->x + k], "a coordinate", &site.position[k], err));
         site.position[k] *= file->units.length;
     }
-    if (style->charge)
-        gg_read_charge(words[style->charge], &site);
-    site.charge *= site.charge != 0 ? file->units.charge : 1;
+    gg_lammps_read_charge(style->charge ? words[style->charge] : NULL, file->units, &site);
     size_t id;
     gg_is_count(words[0], &id);
     return gg_lammps_add_site(listing, &site, type->label, id, &file->order, err);

@@ -211,9 +211,7 @@ static gridgen_status read_atom(dump *file, char *line, gg_listing *listing, gri
     for (int k = 0; k < 3; k++)
         site.position[k] =
             is_scaled ? site.position[k] + file->origin[k] : site.position[k] * file->units.length;
-    if (words[CHARGE])
-        gg_read_charge(words[CHARGE], &site);
-    site.charge *= site.charge != 0 ? file->units.charge : 1;
+    gg_lammps_read_charge(words[CHARGE], file->units, &site);
     size_t id;
     gg_is_count(words[ID], &id);
     return gg_lammps_add_site(listing, &site, known->label, id, &file->order, err);

@@ -131,6 +131,12 @@ gridgen_status gg_listing_check_fractions(const gg_listing *listing, gridgen_err
 /* Adds a name to `key`, which starts as 0. Short names keep their order; none gives 0. */
 uint32_t gg_disorder_key(uint32_t key, const char *name, size_t length);
 
+/* A type number as a site holds it. One that is too large is never among the user's `types`. */
+static inline uint32_t gg_type_number(size_t number)
+{
+    return number < UINT32_MAX ? (uint32_t)number : UINT32_MAX;
+}
+
 /* Reads a word of an occupancy column. One that only starts like a number is an error. */
 gridgen_status gg_read_occupancy(const char *word, gg_site *site, gridgen_error *err);
 

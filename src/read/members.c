@@ -1,8 +1,8 @@
 #include "read/members.h"
 
+#include <ctype.h>
 #include <string.h>
 
-#include "base/ascii.h"
 #include "base/text.h"
 
 enum { LONGEST_KEY = 24 };
@@ -13,7 +13,7 @@ static bool squeeze(const char *key, char squeezed[LONGEST_KEY])
     size_t length = 0;
     for (; *key && length < LONGEST_KEY - 1; key++)
         if (!strchr("_-. ", *key))
-            squeezed[length++] = (char)(gg_is_letter(*key) ? *key | 0x20 : *key);
+            squeezed[length++] = (char)tolower((unsigned char)*key);
     squeezed[length] = '\0';
     return *key == '\0';
 }

@@ -191,7 +191,7 @@ static gridgen_status read_record(char *line, size_t number, pdb_file *file, gg_
 {
     char *text = gg_skip_blanks(line);
     cut_line_number(text);
-    if ((gg_starts_with(text, "ATOM") && !gg_is_letter(text[4])) || gg_starts_with(text, "HETATM"))
+    if (gg_pdb_is_atom(text))
         return note_atom(file, (record){text, number}, err);
     if (!gg_is_letter(*text) && *text != '#' && (strstr(text, "ATOM") || strstr(text, "HETATM")))
         return gg_bad_input(err, "stray characters stand before an atom's record; remove them");

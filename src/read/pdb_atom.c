@@ -152,7 +152,7 @@ static bool is_water(const char *residue)
  * capitals, such as CA, tells that only where the letter is no element. */
 static bool is_cut_short(const char *element, const char *letters)
 {
-    if (!element[0] || element[1] || (element[0] | 0x20) != (letters[0] | 0x20))
+    if (!element[0] || element[1] || !gg_starts_with(letters, element))
         return false;
     const gg_atom_name name = gg_read_atom_name(letters);
     return name.two != GG_NO_ELEMENT && (gg_is_proper_case(&name) || name.one == GG_NO_ELEMENT);
@@ -166,7 +166,8 @@ static gridgen_status read_species(const atom_names *names, gg_site *site, gridg
         site->fallback = (uint8_t)fmax(0, gg_element_number(names->element));
         return GRIDGEN_OK;
     }
-    if (is_water(names->residue) && (*(names->element[0] ? names->element : letters) | 0x20) == 'w')
+    if (is_water(names->residue) &&
+        gg_starts_with(names->element[0] ? names->element : letters, "W"))
         return gg_species_of_symbol("O", site, err);
     if (names->element[0])
         return gg_species_of_symbol(names->element, site, err);

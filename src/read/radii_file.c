@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/file.h"
 #include "base/limits.h"
@@ -67,7 +66,7 @@ static gridgen_status read_line(char *line, radii_table *table, gridgen_error *e
                             "decimal point",
                             words[0]);
     table->count++;
-    if (strcasecmp(words[0], "D") == 0) {
+    if (gg_is_deuterium(words[0])) {
         table->deuterium = radius;
         return gg_radius_check(radius, err);
     }

@@ -43,6 +43,12 @@ char *gg_next_word(char **cursor);
 /* The first `most` words of a line. Returns how many there were, up to `most`. */
 size_t gg_split_words(char *line, char **words, size_t most);
 
+/* True if `c` is the small `letter` or its capital. */
+static inline bool gg_is_in_either_case(char c, char letter)
+{
+    return (c | 0x20) == letter;
+}
+
 /* True if `text` starts with `prefix` in any letter case. */
 bool gg_starts_with(const char *text, const char *prefix);
 

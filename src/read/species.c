@@ -179,8 +179,9 @@ static gridgen_status tell_water_from_tungsten(gg_site *site, const char *label,
     const gg_atom_name name = gg_read_atom_name(label);
     const bool is_listed = seen->in_formula[GG_TUNGSTEN],
                is_lacking = seen->has_formula && !is_listed;
-    const bool ends_in_oxygen = is_by_label && !is_listed && name.one == GG_TUNGSTEN &&
-                                (label[1 + strspn(label + 1, "0123456789_")] | 0x20) == 'o';
+    const bool ends_in_oxygen =
+        is_by_label && !is_listed && name.one == GG_TUNGSTEN &&
+        gg_is_in_either_case(label[1 + strspn(label + 1, "0123456789_")], 'o');
     if ((name.one == GG_OXYGEN && !(name.two != NONE && gg_is_proper_case(&name))) ||
         gg_names_water(label)) {
         site->number = GG_OXYGEN;
@@ -222,7 +223,7 @@ static void note_numbered_labels(gg_listing *listing)
         size_t type;
         if (site->number == GG_SPECIES_FROM_LABEL && !site->type && !site->fallback &&
             gg_is_count(gg_site_label(listing, site), &type))
-            site->type = type < UINT32_MAX ? (uint32_t)type : UINT32_MAX;
+            site->type = gg_type_number(type);
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "read/pdb_atom.h"
 #include "read/scan.h"
 
 static void begin_frame(gg_split *split, gg_line_start start)
@@ -161,13 +162,13 @@ static void take_dump_line(gg_split *split, const gg_split_line *line)
     static const char *const ITEMS[] = {"ATOMS", "UNITS", "TIMESTEP", "NUMBER", "BOX"};
     enum { ATOMS = 1, UNITS = 2 };
     const char *text = line->text;
-    if ((*text | 0x20) != 'i')
+    if (!gg_is_in_either_case(*text, 'i'))
         return;
     const bool is_item = gg_starts_with(text, "ITEM:");
     if (!is_item && !(line->is_open && text[1] && gg_starts_with("ITEM:", text)))
         return;
     unsigned item = 0;
-    for (size_t n = 0; is_item && n < sizeof ITEMS / sizeof *ITEMS; n++)
+    for (size_t n = 0; is_item && n < GG_COUNT(ITEMS); n++)
         item |= (unsigned)gg_starts_with(gg_skip_blanks(text + 5), ITEMS[n]) << n;
     if (split->dump.items & (item | ATOMS)) {
         begin_frame(split, line->start);
@@ -200,8 +201,7 @@ static void take_pdb_atom(gg_split *split, const gg_split_line *line)
 static void take_pdb_line(gg_split *split, const gg_split_line *line)
 {
     const char *text = line->text;
-    const bool is_atom =
-        (gg_starts_with(text, "ATOM") && !gg_is_letter(text[4])) || gg_starts_with(text, "HETATM");
+    const bool is_atom = gg_pdb_is_atom(text);
     if (is_atom && split->pdb.in_model)
         return;
     const bool is_end = gg_starts_with(text, "END"), is_cell = gg_starts_with(text, "CRYST1");
@@ -276,9 +276,9 @@ static void take_cif_line(gg_split *split, const gg_split_line *line)
     if (split->cif.in_text || is_quoted)
         return;
     const bool is_mark = *text == '#' && gg_starts_with(text, "#\\#CIF_2.");
-    if (*text == '_' || ((*text | 0x20) == 'l' && gg_starts_with(text, "loop_"))) {
+    if (*text == '_' || (gg_is_in_either_case(*text, 'l') && gg_starts_with(text, "loop_"))) {
         take_cif_tags(split, text);
-    } else if (is_mark || ((*text | 0x20) == 'd' && gg_starts_with(text, "data_"))) {
+    } else if (is_mark || (gg_is_in_either_case(*text, 'd') && gg_starts_with(text, "data_"))) {
         if (split->cif.has_atoms && !split->cif.after_structure.number)
             split->cif.after_structure = line->start;
         if (!split->cif.has_atoms && (split->cif.has_symmetry || split->cif.is_version_2))

@@ -51,7 +51,7 @@ static bool take_group(const char *symbol, const gg_atom_name *name, gg_site *si
 void gg_set_element(gg_site *site, int number, const gg_atom_name *name)
 {
     site->number = (int16_t)number;
-    site->is_deuterium = number == GG_HYDROGEN && (name->letters[0] | 0x20) == 'd';
+    site->is_deuterium = number == GG_HYDROGEN && gg_is_in_either_case(name->letters[0], 'd');
 }
 
 gridgen_status gg_species_of_symbol(const char *symbol, gg_site *site, gridgen_error *err)
@@ -61,7 +61,7 @@ gridgen_status gg_species_of_symbol(const char *symbol, gg_site *site, gridgen_e
     site->number = GG_SPECIES_FROM_LABEL;
     site->type_key = gg_label_key(symbol);
     if (gg_is_count(symbol, &type)) {
-        site->type = type < UINT32_MAX ? (uint32_t)type : UINT32_MAX;
+        site->type = gg_type_number(type);
         return GRIDGEN_OK;
     }
     if (gg_names_a_mixture(symbol))
