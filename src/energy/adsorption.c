@@ -205,7 +205,7 @@ static void describe_settings(adsorption *work, const gg_guests *guests, gridgen
     const gg_host_charges *charges = &work->host.charges;
     if (gg_has_molecules(guests))
         gg_add_text(record, "charges", charges->values ? charges->source : "none");
-    if (charges->is_contested)
+    if (charges->overrides_file)
         gg_warn(&work->warnings,
                 "used the structure's charges, not those in the force field's file");
     gg_add_number(record, "cutoff", options->cutoff, "angstrom");

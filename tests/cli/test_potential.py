@@ -6,8 +6,10 @@ import h5py
 import numpy as np
 import pytest
 from faults import sweep
-from outputs import files
+from outputs import dataset, files
 from program import CUBE, call, refusal, report, save
+from pytest import approx
+from structures import ATOM_TAGS, cif
 
 
 def crystal(cell, frac, charges):
@@ -68,3 +70,37 @@ def test_without_memory(backend):
     save("start/a.json", SALT)
     words = ["run", "a.json", "--potential", "--shape", 6, "--threads", 1, "--no-view", *backend]
     sweep(words, "allocation", check_nothing_changed)
+
+
+def zinc_oxide(*oxygens, zinc=0.4):
+    """The oxygens lie 0.16 Å apart, around one site."""
+    heights = [0] if len(oxygens) == 1 else [0.008, -0.008]
+    rows = [f"O{n} O 0.3 0 {heights[n]} {charge}" for n, charge in enumerate(oxygens)]
+    return save("a.cif", cif("\n".join([f"Zn1 Zn 0 0 0 {zinc}", *rows]), ATOM_TAGS + " charge"))
+
+
+def test_doubled_atoms_share_their_own_charge():
+    def volts_and_heat(path):
+        found = report("run", path, "--potential", "--guest", "N2", "--shape", 2)
+        return dataset("a.h5", "potential")[0, 1, 1], found["adsorption"]["guests"][0]["heat"]
+
+    volts, heat = volts_and_heat(zinc_oxide(-0.4))
+    doubled = zinc_oxide(-0.4, -0.4)
+    assert volts_and_heat(doubled) == (approx(volts, abs=0.002), approx(heat, abs=0.02))
+    assert report("info", doubled, "-o", "written.cif")["net_charge"] == approx(0)
+    assert report("info", "written.cif")["net_charge"] == approx(0)
+    assert report("info", doubled, "--disorder", "all")["net_charge"] == approx(-0.4)
+
+
+@pytest.mark.parametrize("flags", [["--potential"], ["--guest", "N2"]])
+def test_charges_that_count_both_doubled_atoms_are_refused(flags):
+    path = zinc_oxide(-0.2, -0.2)
+    message = refusal("run", path, "--shape", 2, *flags)
+    assert "overlapping atoms" in message and "O1 (atom 3" in message
+    assert "overlapping atoms" in report("info", path)["warnings"][-1]
+    assert report("run", path, "--shape", 2, *flags, "--disorder", "all")["atoms"] == 3
+
+
+def test_a_net_charge_names_the_doubled_atoms():
+    message = refusal("adsorption", zinc_oxide(-0.4, -0.4, zinc=2), "--guest", "N2")
+    assert "+1.6 e" in message and "overlapping atoms: O0" in message
