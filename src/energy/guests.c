@@ -104,15 +104,26 @@ gridgen_status gg_guests_tidy(char *list, gridgen_error *err)
     return GRIDGEN_OK;
 }
 
-/* RASPA's files call methane CH4_sp3. */
-static gg_lj_site site_of(const char *name, const gg_force_field *field)
+/* Takes the force field's site, or else the built-in one; it stays NaN if there is neither. */
+static gridgen_status take_single_site(const gg_force_field *field, gg_guest *guest,
+                                       gridgen_error *err)
 {
-    const gg_force_field_entry *entry = gg_force_field_guest(field, name);
-    if (!entry && strcmp(name, "CH4") == 0)
-        entry = gg_force_field_find(field, "CH4_sp3");
-    if (entry && !isnan(entry->site.sigma))
-        return entry->site;
-    return built_in(name) ? built_in(name)->site : (gg_lj_site){NAN, NAN};
+    const gg_force_field_entry *entry = gg_force_field_guest(field, guest->name);
+    if (!entry && strcmp(guest->name, "CH4") == 0)
+        entry = gg_force_field_find(field, "CH4_sp3"); /* as RASPA's files call methane */
+    if (built_in(guest->name))
+        guest->site = built_in(guest->name)->site;
+    if (!entry)
+        return GRIDGEN_OK;
+    if (fabs(entry->charge) > 0)
+        return gg_bad_input(err,
+                            "`force_field`: %s has a charge of %g e, but a guest of one site must "
+                            "be neutral; to go on without it, give the guest as NAME:SIGMA:EPSILON",
+                            entry->name, entry->charge);
+    guest->name_in_file = entry->name;
+    if (!isnan(entry->site.sigma))
+        guest->site = entry->site;
+    return GRIDGEN_OK;
 }
 
 /* A file's charges count unless both are 0, as they are in a file for frameworks without any. */
@@ -177,7 +188,7 @@ gridgen_status gg_guests_find(const char *list, const gg_force_field *field, gg_
         if (isnan(guest->site.sigma) && molecule)
             GG_TRY(take_molecule(molecule, field, guest, err));
         if (isnan(guest->site.sigma))
-            guest->site = site_of(guest->name, field);
+            GG_TRY(take_single_site(field, guest, err));
         if (isnan(guest->site.sigma))
             length += sprintf(unknown + length, "%s%.39s", length ? ", " : "", guest->name);
     }

@@ -15,6 +15,8 @@ typedef struct {
 
 typedef struct {
     char name[GG_ENTRY_NAME_SIZE]; /* fit for a file, a column and a dataset */
+    const char
+        *name_in_file; /* if the force field lists it under another name; borrowed from that */
     gg_lj_site site;
     double quantum_mass; /* u, for the Feynman-Hibbs term; 0 for a classical guest */
 

@@ -77,10 +77,25 @@ static gridgen_status sort_types(gg_host *host, typed_atom *list, gridgen_error 
     return GRIDGEN_OK;
 }
 
+static gg_lj_site pair_with(const gg_host *host, const gg_atom_type *type, const char *name,
+                            gg_lj_site site)
+{
+    return gg_force_field_pair(&host->options->force_field, type->name, type->site, name, site);
+}
+
+/* For a guest of one site. */
 static gg_lj_site pair_of(const gg_host *host, const gg_atom_type *type, const gg_guest *guest)
 {
-    return gg_force_field_pair(&host->options->force_field, type->name, type->site, guest->name,
-                               guest->site);
+    return pair_with(host, type, guest->name_in_file ? guest->name_in_file : guest->name,
+                     guest->site);
+}
+
+static bool lacks_pair(const gg_host *host, const gg_atom_type *type, const gg_guest *guest)
+{
+    if (!gg_is_molecule(guest))
+        return isnan(pair_of(host, type, guest).sigma);
+    return isnan(pair_with(host, type, guest->ends.name, guest->ends.site).sigma) ||
+           isnan(pair_with(host, type, guest->centre.name, guest->centre.site).sigma);
 }
 
 static gridgen_status check_types(const gg_host *host, const gg_guests *guests, gridgen_error *err)
@@ -90,7 +105,7 @@ static gridgen_status check_types(const gg_host *host, const gg_guests *guests, 
     for (const gg_atom_type *type = host->types; type < host->types + host->type_count; type++) {
         bool is_missing = false;
         for (int g = 0; g < guests->count; g++)
-            is_missing |= isnan(pair_of(host, type, &guests->items[g]).sigma);
+            is_missing |= lacks_pair(host, type, &guests->items[g]);
         if (is_missing && (type == host->types || type[-1].name != type->name) && length < 1100)
             length += sprintf(missing + length, "%s%s", length ? ", " : "", type->name);
     }

@@ -134,6 +134,9 @@ def test_a_files_settings_hold_unless_a_flag_is_given(host):
     own = raspa3(TruncationMethod="shifted", CutOffVDW=9)
     assert settings(with_file(host, own)) == (9, True, False)
     assert settings(with_file(host, own, "--cutoff", 10, "--tail")) == (10, True, True)
+    both = raspa2(head="shifted\nyes")
+    assert settings(with_file(host, both, "--shifted=false")) == (12, False, True)
+    assert settings(with_file(host, both, "--tail=false")) == (12, True, False)
 
 
 def test_a_file_has_guests_and_pairs_of_its_own(host):
@@ -143,15 +146,18 @@ def test_a_file_has_guests_and_pairs_of_its_own(host):
     expected = henry(TABLE, "mine:3:90")
     assert henry(TABLE + "water 3 90", "water") == expected
     assert henry(raspa3(SITES | {"CH4_sp3": (3, 90)}), "CH4") == expected
+
+
+@pytest.mark.parametrize(("guest", "listed"), [("Xe", "Xe"), ("CH4", "CH4_sp3"), ("GAS", "gas")])
+def test_a_files_pairs_replace_the_mixing_rule(host, guest, listed):
     pairs = [
-        {
-            "names": [name, "Xe"],
-            "type": "lennard-jones",
-            "parameters": [(90 * e) ** 0.5, (3 + s) / 2],
-        }
+        {"names": [name, listed], "parameters": [(90 * e) ** 0.5, (3 + s) / 2]}
         for name, (s, e) in SITES.items()
     ]
-    assert henry(raspa3(BinaryInteractions=pairs), "Xe") == approx(expected, rel=1e-5)
+    text = raspa3(SITES | {listed: (4, 200)}, BinaryInteractions=pairs)
+    (found,) = with_file(host, text, guest=guest)["guests"]
+    (expected,) = with_file(host, TABLE, "--cutoff", 12, guest="mine:3:90")["guests"]
+    assert found["henry"] == approx(expected["henry"], rel=1e-5)
 
 
 def test_a_label_wins_over_its_element_and_carbon_is_not_calcium():
@@ -197,6 +203,7 @@ def test_a_label_wins_over_its_element_and_carbon_is_not_calcium():
             ["Jorgensen", "ComputePolarization"],
         ),
         (raspa3(CutOff=60), ["CutOff"]),
+        (raspa3(PseudoAtoms=[{"name": "CH4", "charge": 0.5}]), ["must be neutral", "0.5 e"]),
         (raspa3()[:-9], ["given"]),
         ('{"SimulationType": "MonteCarlo"}', ["force_field.json"]),
     ],
