@@ -7,26 +7,27 @@ typedef struct {
     void *context;
 } bond_search;
 
-/* Of an image and its opposite, one is ahead. */
-static bool is_ahead(const int32_t shift[3])
+/* True if the first shift that is not 0 is positive. That picks one of two opposite images. */
+static bool is_positive(const int32_t shift[3])
 {
     return (shift[0] ? shift[0] : shift[1] ? shift[1] : shift[2]) > 0;
 }
 
-/* The larger atom finds the bond, so that the many small ones search only a short way. */
-static void offer_bond(void *context, const gg_neighbour *to)
+/* A bond is reported from its larger atom, so that the many small atoms search only a short way.
+ * Between equal radii it is reported from the lower index. */
+static void visit_if_bonded(void *context, const gg_neighbour *to)
 {
     const bond_search *search = context;
     int own = search->atoms[search->from].number, other = search->atoms[to->id].number;
     double excess = gg_elements[own].covalent_radius - gg_elements[other].covalent_radius;
-    bool is_finder = excess != 0              ? excess > 0
-                     : to->id != search->from ? to->id > search->from
-                                              : is_ahead(to->shift);
-    if (is_finder && to->distance < gg_bond_limit(own, other) * (1 - 1e-9))
+    bool is_reporter = excess != 0              ? excess > 0
+                       : to->id != search->from ? to->id > search->from
+                                                : is_positive(to->shift);
+    if (is_reporter && to->distance < gg_bond_limit(own, other) * (1 - 1e-9))
         search->visit(search->context, search->from, to);
 }
 
-static const double *pick_element(const void *atoms, size_t index)
+static const double *pick_unless_x(const void *atoms, size_t index)
 {
     const gg_atom *atom = (const gg_atom *)atoms + index;
     return atom->number > 0 ? atom->frac : NULL;
@@ -39,12 +40,12 @@ gg_search_outcome gg_visit_bonds(const gg_framework *framework, gg_bond_visitor 
     bond_search search = {.atoms = atoms, .visit = visit, .context = context};
     gg_neighbours list;
     bool has_memory =
-        gg_neighbours_build(&list, &framework->cell, atoms, framework->atom_count, pick_element);
+        gg_neighbours_build(&list, &framework->cell, atoms, framework->atom_count, pick_unless_x);
     for (uint32_t n = 0; n < list.count; n++) {
         search.from = list.points[n].id;
         const gg_atom *atom = &atoms[search.from];
         gg_neighbours_visit(&list, atom->frac, gg_bond_limit(atom->number, atom->number),
-                            offer_bond, &search);
+                            visit_if_bonded, &search);
     }
     return gg_neighbours_finish(&list, has_memory);
 }

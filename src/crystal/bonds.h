@@ -19,7 +19,7 @@ static inline double gg_bond_limit(int first, int second)
 /* `to` is an image of another atom, or of `from` itself. */
 typedef void gg_bond_visitor(void *context, uint32_t from, const gg_neighbour *to);
 
-/* Visits each of one cell's bonds once, in either direction. */
+/* Visits each bond of one cell exactly once, from one of its two atoms. */
 gg_search_outcome gg_visit_bonds(const gg_framework *framework, gg_bond_visitor *visit,
                                  void *context);
 

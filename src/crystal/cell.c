@@ -157,8 +157,8 @@ static double nearest_multiple(const double v[3], const double along[3])
     return rint(gg_dot(v, along) / gg_dot(along, along));
 }
 
-/* One step towards Minkowski's conditions, which in three dimensions need only coefficients of
- * 0 and ±1. Larger multiples just get there sooner. */
+/* One step of Minkowski reduction; false if no vector gets shorter. In three dimensions it is
+ * enough to try multiples of 0 and ±1, and the larger ones only save steps. */
 static bool shorten_basis(gg_matrix *basis)
 {
     double *a = basis->row[0], *b = basis->row[1], *c = basis->row[2];

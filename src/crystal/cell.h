@@ -22,7 +22,7 @@ gridgen_status gg_cell_check(const gg_matrix *cell, gridgen_error *err);
 
 double gg_cell_volume(const gg_matrix *cell);
 
-/* The cells along each axis that make a box twice as thick as `cutoff` Å. */
+/* How many cells along each axis make a supercell that is at least twice `cutoff` Å thick. */
 void gg_cell_repeats(const gg_matrix *cell, double cutoff, int32_t repeats[3]);
 
 /* The Minkowski-reduced basis of the same lattice: its three shortest independent vectors,

@@ -10,23 +10,25 @@ gg_enclosing_sphere gg_sphere_of_point(const double position[3])
     return sphere;
 }
 
-/* Makes the smallest sphere through its support. Each point moves the centre at right angles to
- * those before, which so stay on the surface. False if a point adds no direction. */
+/* Sets the smallest sphere through the support, by Gram-Schmidt: each point moves the centre at
+ * right angles to the earlier points' offsets, so that those stay on the surface. False if a point
+ * adds no new direction. */
 static bool pass_through_support(gg_enclosing_sphere *sphere)
 {
     const double *first = sphere->support[0].position;
-    double ways[3][3], squared[3], centre[3] = {0, 0, 0};
+    double directions[3][3], squared[3], centre[3] = {0, 0, 0};
     for (int n = 0; n < sphere->support_count - 1; n++) {
         double point[3];
         gg_subtract(sphere->support[n + 1].position, first, point);
-        gg_copy(point, ways[n]);
+        gg_copy(point, directions[n]);
         for (int m = 0; m < n; m++)
-            gg_add_scaled(ways[n], -gg_dot(ways[n], ways[m]) / squared[m], ways[m], ways[n]);
-        squared[n] = gg_dot(ways[n], ways[n]);
+            gg_add_scaled(directions[n], -gg_dot(directions[n], directions[m]) / squared[m],
+                          directions[m], directions[n]);
+        squared[n] = gg_dot(directions[n], directions[n]);
         if (!(squared[n] > 1e-18 * gg_dot(point, point))) /* the rest would be rounding */
             return false;
         gg_add_scaled(centre, (gg_dot(point, point) / 2 - gg_dot(point, centre)) / squared[n],
-                      ways[n], centre);
+                      directions[n], centre);
     }
     sphere->radius = gg_length(centre);
     gg_add_scaled(first, 1, centre, sphere->centre);
@@ -40,7 +42,8 @@ static bool meets(const gg_enclosing_sphere *sphere, const gg_sphere_condition *
     return (condition->is_inside ? beyond : -beyond) <= GG_ENCLOSING_SLACK / 2;
 }
 
-/* The new point is on the surface, with up to three of the old. */
+/* The new point lies on the new surface. Tries it with each subset of up to three old support
+ * points, which are the bits of `kept`. */
 bool gg_enclosing_sphere_add(gg_enclosing_sphere *sphere, const double position[3], bool is_inside)
 {
     const gg_enclosing_sphere old = *sphere;

@@ -1,5 +1,6 @@
-/* The smallest sphere that holds some points and keeps others out. The conditions are linear in the
- * centre and in radius² − |centre|², so at most four points on its surface decide it. */
+/* The smallest sphere that holds some points and keeps others out. Each point is a condition that
+ * is linear in the centre and in radius² − |centre|². So at most four points on the surface, its
+ * support, decide the sphere. */
 #ifndef GG_CRYSTAL_ENCLOSING_SPHERE_H
 #define GG_CRYSTAL_ENCLOSING_SPHERE_H
 
@@ -21,9 +22,9 @@ typedef struct {
 
 gg_enclosing_sphere gg_sphere_of_point(const double position[3]);
 
-/* Grows the sphere to meet a condition that it breaks, and those of its support. It may then break
- * earlier ones; adding those again ends, since the radius only rises. False if no sphere will do.
- */
+/* Replaces the sphere by the smallest that meets a new condition and those of its support. The
+ * result may break other earlier conditions, which the caller adds again; that comes to an end,
+ * because the radius only grows. False if no sphere meets them. */
 bool gg_enclosing_sphere_add(gg_enclosing_sphere *sphere, const double position[3], bool is_inside);
 
 #endif

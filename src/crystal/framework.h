@@ -14,16 +14,17 @@ typedef struct {
     double radius;    /* Å */
     double occupancy; /* weights the mass, never the size */
     double mass; /* g/mol that it adds to the cell: its isotope, occupancy and hydrogens included */
-    /* Its factor in an energy: its share of one atom, plus the occupancies of the sites that it
-     * stands for. 0 unless it blocks. */
+    /* What its energy terms are multiplied by: its occupancy, plus those of the minor sites that it
+     * stands for, or a fraction of 1 if it is a doubled atom. 0 unless it blocks. */
     double weight;
-    double charge; /* e, of a full atom, if the framework `has_charges`; NaN if it lacks a number */
+    double charge;       /* e, of a full atom, if the framework `has_charges`; NaN if unknown */
     int32_t number;      /* atomic number; 0 for X */
     uint32_t label;      /* where its label starts in the framework's `labels`; 0 for none */
     uint32_t site;       /* while reading, the listed site that it is a copy of */
-    bool blocks;         /* it takes up space; the lesser forms of a disordered part do not */
+    bool blocks;         /* it takes up space; the minor forms of a disordered part do not */
     bool has_own_radius; /* from the file or by its label, not by its element */
-    /* These would not follow again from the elements, places and occupancies. */
+    /* Set where reading the elements, positions and occupancies again would not give the same
+     * value, so that a writer has to store it. */
     bool has_own_blocks, has_own_mass, has_own_weight;
 } gg_atom;
 
@@ -53,7 +54,7 @@ typedef struct {
     gg_provenance provenance;
 } gg_framework;
 
-enum { GG_LABEL_BYTES = 40 }; /* of a label, as far as it passes through arrays */
+enum { GG_LABEL_BYTES = 40 }; /* the most of a label that arrays carry */
 
 /* Safe on a zeroed struct. */
 void gg_framework_free(gg_framework *framework);
@@ -64,7 +65,7 @@ double gg_framework_mass(const gg_framework *framework);
 /* In g/cm³; NaN without masses. */
 double gg_framework_density(const gg_framework *framework);
 
-/* The same for a `mass` in g/mol in this cell; 0 without one. */
+/* The density in g/cm³ of `mass` g/mol in this cell. */
 double gg_density_of(double mass, const gg_matrix *cell);
 
 enum { GG_FORMULA_SIZE = 10 * GG_ELEMENT_COUNT };

@@ -5,13 +5,15 @@
 /* Å. A search for a carbon's bonds looks into at most two bins along each axis. */
 static const double BIN_WIDTH = 4;
 
-/* Distances that may be tested. A search in a dense metal takes about 100. */
+/* The budget of distance tests. A search in a dense metal takes about 100. */
 enum { TESTS_AT_START = 50000000, TESTS_PER_SEARCH = 300 };
 
+/* Points that are tested before their hits are visited. */
 enum { BATCH = 64 };
 
-/* The bins of a row along c have consecutive slots, so that its points are one run. Where most bins
- * are empty, rows start at a hash and may share slots. */
+/* A slot is a bin's range in `points`. The bins of a row along c have consecutive slots, so a row's
+ * points are contiguous. Where most bins are empty, a row starts at a hashed slot instead, and rows
+ * may share slots. */
 static size_t first_slot_of_row(const gg_neighbours *list, int a, int b)
 {
     const int *count = list->bins.count;
@@ -24,6 +26,7 @@ static size_t slot_of(const gg_neighbours *list, const gg_neighbour_point *point
     return first_slot_of_row(list, point->bin[0], point->bin[1]) + point->bin[2];
 }
 
+/* A counting sort. */
 static void sort_into_slots(gg_neighbours *list, const gg_neighbour_point *points,
                             size_t slot_count)
 {
@@ -86,13 +89,14 @@ typedef struct {
     void *context;
 } search;
 
-/* Bins inside the cell, from `first` to `last_c`, as they appear `shift` cells away. */
+/* Consecutive bins along c, from `first` to `last_c` inside the cell, whose image `shift` cells
+ * away is searched. */
 typedef struct {
     int first[3], last_c;
     int32_t shift[3];
 } run;
 
-/* Which points are within reach is as good as random, so they are gathered without a branch. */
+/* A branch on the distance would be unpredictable, so the hits are gathered without one. */
 static void search_run(gg_neighbours *list, const search *from, const run *bins)
 {
     const uint32_t *starts = list->starts + first_slot_of_row(list, bins->first[0], bins->first[1]);
@@ -130,7 +134,7 @@ static void search_run(gg_neighbours *list, const search *from, const run *bins)
 void gg_neighbours_visit(gg_neighbours *list, const double frac[3], double reach,
                          gg_neighbour_visitor *visit, void *context)
 {
-    /* Points written exactly `reach` apart are not closer, whichever way they round. */
+    /* The factor keeps out points that are exactly `reach` apart, however they round. */
     search from = {.reach_squared = reach * reach * (1 - 1e-9), .visit = visit, .context = context};
     int low[3], high[3];
     run bins;

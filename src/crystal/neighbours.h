@@ -19,9 +19,9 @@ typedef struct {
     gg_periodic_bins bins;
     gg_neighbour_point *points; /* owned; sorted by slot */
     uint32_t count;
-    uint32_t *starts;  /* owned; of each slot's points */
-    size_t hash_range; /* 0 if each bin has a slot of its own */
-    int64_t tests_left;
+    uint32_t *starts;    /* owned; where each slot's points start */
+    size_t hash_range;   /* 0 if each bin has a slot of its own */
+    int64_t tests_left;  /* the budget of distance tests, which each search tops up */
     bool is_too_crowded; /* a search gave up, and so does every later one */
 } gg_neighbours;
 
@@ -42,11 +42,13 @@ typedef enum {
 /* The fractional position of one of the items, or NULL to leave it out. */
 typedef const double *gg_point_picker(const void *items, size_t index);
 
-/* False without memory; the caller finishes `list` even then. */
+/* Lists the items for which `pick` gives a position. False without memory. The caller calls
+ * gg_neighbours_finish either way. */
 bool gg_neighbours_build(gg_neighbours *list, const gg_matrix *cell, const void *items,
                          size_t count, gg_point_picker *pick);
 
-/* Frees the list. `has_memory` is false if the caller ran out, here or elsewhere. */
+/* Frees the list, and says how its searches went. `has_memory` is false if the caller ran out of
+ * memory, in building the list or elsewhere. */
 gg_search_outcome gg_neighbours_finish(gg_neighbours *list, bool has_memory);
 
 /* Visits each image closer than `reach` Å, in no particular order. */

@@ -7,7 +7,7 @@
 
 enum { MOST_INDEXED = 4096, CHAINS = 512, MOST_GENERATORS = 12 };
 
-/* Translations that differ by less are the same, as written. */
+/* Translations that differ by less than this are the same. */
 static const double EXACT = 1e-6;
 
 /* A hash table over a list. Positions count from 1, and 0 ends a chain. */
@@ -16,7 +16,8 @@ typedef struct {
     uint16_t head[CHAINS], next[MOST_INDEXED];
 } operator_index;
 
-/* A translation in `parts` of a cell, of which the usual fractions are whole numbers. */
+/* A translation as a whole number of 1/`parts` of the cell. Callers choose `parts` so that the
+ * usual fractions are exact. */
 static long quantise(double translation, long parts)
 {
     long steps = (long)(gg_wrap(translation) * (double)parts + 0.5);
@@ -49,6 +50,7 @@ static void index_all(operator_index *index, const gg_operator *ops, size_t coun
         add_to_index(index, i);
 }
 
+/* The operator's position, from 1; or 0 if the list lacks it. */
 static size_t find_exactly(const operator_index *index, const gg_operator *op)
 {
     size_t at = index->head[chain_of(op)];
@@ -57,7 +59,8 @@ static size_t find_exactly(const operator_index *index, const gg_operator *op)
     return at;
 }
 
-/* Allows for translations that were rounded, though never for a step between two of the list's. */
+/* The same, allowing for rounded translations. The tolerance shrinks in a long list, whose
+ * translations may be as little as 1/`count` apart. */
 static size_t find(const operator_index *index, size_t count, const gg_operator *op)
 {
     size_t at = find_exactly(index, op);
@@ -69,7 +72,7 @@ static size_t find(const operator_index *index, size_t count, const gg_operator 
 
 static int compare_operators(const void *first, const void *second)
 {
-    const long parts = 720720;
+    const long parts = 720720; /* divisible by 1 to 16 */
     const gg_operator *a = first, *b = second;
     int order = memcmp(a->rotation, b->rotation, sizeof a->rotation);
     for (int k = 0; order == 0 && k < 3; k++)
@@ -98,8 +101,9 @@ size_t gg_operators_drop_repeats(gg_operator *ops, size_t count)
     return kept;
 }
 
-/* Grows a subgroup by one generator at a time, which at least doubles it. That takes a few products
- * for each operator, where all pairs would take longer than the rest of reading. */
+/* Grows a subgroup by one generator at a time, which at least doubles it, and fails at the first
+ * product that is not listed. That takes a few products for each operator; trying all pairs would
+ * take longer than the rest of reading. */
 bool gg_operators_are_group(const gg_operator *ops, size_t count)
 {
     if (count == 1 || count > MOST_INDEXED)
@@ -143,7 +147,7 @@ bool gg_operators_are_same(const gg_operator *first, const gg_operator *second, 
 
 bool gg_operators_permute_axes(gg_operator *ops, size_t count, const char *axes)
 {
-    gg_operator forth = {0}, back = {0};
+    gg_operator to_new = {0}, to_old = {0};
     unsigned used = 0;
     for (int i = 0; i < 3; i++) {
         int sign = *axes == '-' ? -1 : 1;
@@ -151,14 +155,14 @@ bool gg_operators_permute_axes(gg_operator *ops, size_t count, const char *axes)
         int old = tolower((unsigned char)*axes++) - 'a';
         if (old < 0 || old > 2)
             return false;
-        forth.rotation[i][old] = back.rotation[old][i] = sign;
+        to_new.rotation[i][old] = to_old.rotation[old][i] = sign;
         used |= 1u << old;
     }
     if (*axes || used != 7)
         return false;
     for (size_t i = 0; i < count; i++) {
-        gg_operator half = gg_operator_product(&ops[i], &back);
-        ops[i] = gg_operator_product(&forth, &half);
+        gg_operator half = gg_operator_product(&ops[i], &to_old);
+        ops[i] = gg_operator_product(&to_new, &half);
     }
     return true;
 }

@@ -8,8 +8,8 @@
  * their order unless there are thousands, which come out sorted. */
 size_t gg_operators_drop_repeats(gg_operator *ops, size_t count);
 
-/* True if the products of these distinct operators, which start with the identity, are among them.
- * Over 4,096 can only describe a supercell, and are taken on trust. */
+/* True if these distinct operators, which start with the identity, are closed under products. A
+ * list of over 4,096 can only describe a supercell, and passes unchecked. */
 bool gg_operators_are_group(const gg_operator *ops, size_t count);
 
 /* True if two lists of `count` distinct operators hold the same ones. */

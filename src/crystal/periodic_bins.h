@@ -11,14 +11,15 @@
 typedef struct {
     gg_matrix to_reduced;   /* fractional coordinates, from the given cell to the reduced one */
     gg_matrix edges;        /* of a bin, in Å */
-    double per_angstrom[3]; /* bins, across each pair of faces */
+    double per_angstrom[3]; /* bins per Å, at right angles to each pair of faces */
     int count[3];           /* each under 2²⁰, by the limit on a cell's edges */
 } gg_periodic_bins;
 
 /* Bins at least `width` Å thick, unless the cell is thinner. `width` is 0.05 or more. */
 gg_periodic_bins gg_periodic_bins_of(const gg_matrix *cell, double width);
 
-/* A fractional position in units of bins, wrapped into the reduced cell. */
+/* A fractional position in units of bins, wrapped into the reduced cell. All places are shifted
+ * alike, so only their differences are distances. */
 static inline void gg_bin_place(const gg_periodic_bins *bins, const double frac[3], double place[3])
 {
     const double offset = 0.382; /* keeps atoms on special positions off the bins' faces */
@@ -42,7 +43,7 @@ static inline void gg_bins_in_reach(const gg_periodic_bins *bins, const double p
     }
 }
 
-/* The bin inside the cell of which `bin` is an image along one axis, `*shift` cells away. */
+/* Wraps a bin's index along one axis into the cell. `*shift` is how many cells away it was. */
 static inline int gg_bin_inside(const gg_periodic_bins *bins, int axis, int bin, int32_t *shift)
 {
     const int count = bins->count[axis];

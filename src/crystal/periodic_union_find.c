@@ -13,7 +13,7 @@ gg_periodic_node *gg_periodic_nodes(int32_t count)
     return nodes;
 }
 
-/* Sets unite by size, so the way to a root is short. */
+/* Union by size keeps the paths short, so they are not compressed. */
 int32_t gg_periodic_root(const gg_periodic_node *nodes, int32_t n, int32_t shift[3])
 {
     shift[0] = shift[1] = shift[2] = 0;
@@ -23,6 +23,7 @@ int32_t gg_periodic_root(const gg_periodic_node *nodes, int32_t n, int32_t shift
     return n;
 }
 
+/* Raises the set's dimensionality if `shift` is independent of the periods that it has. */
 static void add_period(gg_periodic_node *root, const int32_t shift[3])
 {
     double first[3], second[3], added[3], normal[3];
@@ -34,6 +35,8 @@ static void add_period(gg_periodic_node *root, const int32_t shift[3])
         added[k] = shift[k];
     }
     gg_cross(first, added, normal);
+    /* The length, area and volume that `shift` spans with 0, 1 and 2 periods; the first two
+     * squared. */
     double spans[3] = {gg_dot(added, added), gg_dot(normal, normal), gg_dot(normal, second)};
     if (spans[root->dimensionality] == 0)
         return;

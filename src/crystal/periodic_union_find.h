@@ -21,13 +21,15 @@ typedef struct {
 /* Each in a set of its own. The caller frees them; NULL without memory. */
 gg_periodic_node *gg_periodic_nodes(int32_t count);
 
-/* Also gives the image of node `n` that is connected to the root. */
+/* The root of node `n`'s set. `shift` is the image of `n` that is connected to the root. */
 int32_t gg_periodic_root(const gg_periodic_node *nodes, int32_t n, int32_t shift[3]);
 
-/* For the edge between node `from` and the image of node `to` that is `shift` cells away. */
+/* The edge from node `from` to the image of node `to` that is `shift` cells away, in terms of their
+ * roots. */
 gg_root_edge gg_periodic_root_edge(const gg_periodic_node *nodes, int32_t from, int32_t to,
                                    const int32_t shift[3]);
 
+/* Joins the edge's two sets. An edge within one set may raise its dimensionality instead. */
 void gg_periodic_unite(gg_periodic_node *nodes, gg_root_edge edge);
 
 #endif

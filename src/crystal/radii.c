@@ -44,7 +44,7 @@ uint64_t gg_label_key(const char *label)
     return key;
 }
 
-/* Where the key is, or belongs. */
+/* The index of the key among the labels, or where it would be inserted. */
 static size_t place_of(const gg_radii *radii, uint64_t key)
 {
     size_t low = 0;
@@ -98,7 +98,7 @@ gridgen_status gg_radius_check(double radius, gridgen_error *err)
                         GG_MAX_RADIUS, radius);
 }
 
-/* It has to serve as a key of stored settings, beside "set". */
+/* A label becomes a key of the stored settings, where the key "set" is taken. */
 static bool can_be_label(const char *name)
 {
     size_t length = 0;

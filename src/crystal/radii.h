@@ -14,10 +14,10 @@ typedef struct {
     uint64_t key;  /* gg_label_key of the name */
     double radius; /* Å */
     char name[GG_RADIUS_LABEL_SIZE];
-    bool is_expected; /* a structure without it gets a warning, since it may be a slip */
+    bool is_expected; /* warn if no atom has it, since it may be mistyped */
 } gg_label_radius;
 
-/* Plain data, with no bytes left unset. */
+/* Holds no pointers, and all its bytes are set. */
 typedef struct {
     double of[GG_ELEMENT_COUNT]; /* Å, by atomic number; NaN where there is none */
     gg_label_radius labels[GG_MOST_RADIUS_LABELS]; /* by rising key; none is an element's symbol */

@@ -21,8 +21,9 @@ void gg_rounding_shift(const gg_rounding *rounding, const double point[3], const
     gg_transform(shift, &rounding->cell, shift);
 }
 
-/* The most that a squared distance gains by going to the image `cells` away, over the part of a
- * fractional box that is rounded to that image. The gain is linear in the position. */
+/* For the offsets in the fractional box from `low` to `high` that round to the image `cells` away:
+ * the most that their squared length grows by going to that image. The growth is linear in the
+ * offset, so it is greatest at a corner. */
 static double gain_by_image(const gg_rounding *rounding, const double low[3], const double high[3],
                             const double cells[3])
 {

@@ -10,7 +10,7 @@
 
 typedef struct {
     gg_matrix cell, inverse;
-    double safe_radius; /* Å; half the least height. All of a smaller sphere blocks */
+    double safe_radius; /* Å; half the cell's least height. A smaller sphere blocks whole */
 } gg_rounding;
 
 gg_rounding gg_rounding_in(const gg_matrix *cell);
@@ -19,8 +19,8 @@ gg_rounding gg_rounding_in(const gg_matrix *cell);
 void gg_rounding_shift(const gg_rounding *rounding, const double point[3], const double centre[3],
                        double shift[3]);
 
-/* A radius around `centre` that blocks the whole convex hull of the Cartesian corners. It is the
- * least if the hull is compared with one image throughout. */
+/* A radius with which a sphere at `centre` blocks the whole convex hull of the Cartesian corners,
+ * under RASPA's images. It is the least such radius if the whole hull rounds to one image. */
 double gg_radius_to_block(const gg_rounding *rounding, double (*corners)[3], size_t count,
                           const double centre[3]);
 

@@ -59,7 +59,9 @@ static void name_setting(int index, gg_space_group *group)
              (int)shows_choice, setting->choice);
 }
 
-/* Returns the index of its setting, or -1 if the table has none such or it is no Hall symbol. */
+/* Sets the group's operators and name from a Hall symbol. Returns the index of that setting, or -1
+ * if the table lacks it or `symbol` is no Hall symbol; in the last case the count of operators is
+ * 0. */
 static int read_hall(const char *symbol, gg_space_group *group)
 {
     group->count = gg_hall_operators(symbol, true, group->operators);
@@ -71,11 +73,12 @@ static int read_hall(const char *symbol, gg_space_group *group)
     return index;
 }
 
-/* Where any name may stand, a Hall symbol has to be one of the table's, or a slip in another symbol
+/* Marks the settings that a name of any kind can mean; false if there are none. A Hall symbol
+ * counts only if it gives one of the table's settings, or else a mistyped Hermann-Mauguin symbol
  * could pass for one. */
 static bool match_name(const char *symbol, gg_setting_set *matches)
 {
-    /* Without their blanks or quote, these would pass for screw axes. */
+    /* Hall symbols that would read as screw axes, such as P32, once blanks and quotes are gone. */
     static const char *const ONLY_HALL[] = {"P 3 2", "P 3 2\"", "P 31 2\"", "P 4 2", "P 6 2", NULL};
     *matches = (gg_setting_set){0};
     if (gg_text_find(symbol, ONLY_HALL) < 0 && gg_symbol_match(symbol, matches->has))
@@ -102,18 +105,19 @@ void gg_group_names_add_number_of(gg_group_names *names, const char *symbol)
     gg_group_names_add(names, symbol);
 }
 
-static gridgen_status match_symbols(const gg_group_names *names, gg_setting_set *open,
+/* Leaves in `allowed` the settings on which all the symbols agree. */
+static gridgen_status match_symbols(const gg_group_names *names, gg_setting_set *allowed,
                                     gridgen_error *err)
 {
     gg_setting_set matches;
-    memset(open->has, true, sizeof open->has);
+    memset(allowed->has, true, sizeof allowed->has);
     for (size_t i = 0; i < symbol_count(names); i++) {
         if (!match_name(names->symbols[i], &matches))
             return gg_bad_input(err,
                                 "the space group \"%s\" is not known; list its operators, or give "
                                 "`space_group` a full symbol such as \"P 1 21/c 1\"",
                                 names->symbols[i]);
-        if (!gg_setting_set_narrow(open, &matches))
+        if (!gg_setting_set_narrow(allowed, &matches))
             return gg_bad_input(err,
                                 "the space group is given both as \"%s\" and as \"%s\"; choose "
                                 "with `space_group`",
@@ -139,15 +143,15 @@ gridgen_status gg_space_group_load(int setting, gg_space_group *group, gridgen_e
 
 /* The cell tells hexagonal from rhombohedral axes, and which axis of a monoclinic group is the
  * unique one. Among settings that fit equally, the first is the standard one. */
-static gridgen_status choose_setting(const gg_setting_set *open, const gg_matrix *cell,
+static gridgen_status choose_setting(const gg_setting_set *allowed, const gg_matrix *cell,
                                      gg_space_group *group, gridgen_error *err)
 {
     const double tie = 1e-3;
     const gg_group_setting *settings = gg_group_settings();
-    int best = gg_setting_set_first(open), loaded = best;
+    int best = gg_setting_set_first(allowed), loaded = best;
     double least = INFINITY;
     for (int i = best; i < GG_GROUP_SETTING_COUNT; i++) {
-        if (!open->has[i])
+        if (!allowed->has[i])
             continue;
         GG_TRY(gg_space_group_load(loaded = i, group, err));
         double misfit = gg_operators_misfit(group->operators, group->count, cell);
@@ -167,12 +171,12 @@ static gridgen_status choose_setting(const gg_setting_set *open, const gg_matrix
 static gridgen_status look_up_symbols(const gg_group_names *names, const gg_matrix *cell,
                                       gg_space_group *group, gridgen_error *err)
 {
-    gg_setting_set open;
+    gg_setting_set allowed;
     const char *axes = NULL;
-    GG_TRY(match_symbols(names, &open, err));
+    GG_TRY(match_symbols(names, &allowed, err));
     if (names->setting[0])
-        GG_TRY(gg_setting_set_obey_code(names, &open, &axes, err));
-    GG_TRY(choose_setting(&open, cell, group, err));
+        GG_TRY(gg_setting_set_obey_code(names, &allowed, &axes, err));
+    GG_TRY(choose_setting(&allowed, cell, group, err));
     group->is_only_numbered = only_numbers_given(names);
     if (axes) {
         size_t length = strlen(group->name);
@@ -183,8 +187,9 @@ static gridgen_status look_up_symbols(const gg_group_names *names, const gg_matr
     return GRIDGEN_OK;
 }
 
-/* Other names must allow a Hall symbol's setting. They cannot tell a shift of the origin to a place
- * that the table lacks, so that is left out of the comparison. Nor can a number tell such axes. */
+/* Refuses a Hall symbol that contradicts the other names or the setting code. If the table lacks
+ * its setting, a symbol is compared without the shift of the origin, and a number without the whole
+ * change of basis, since those names cannot express them. */
 static gridgen_status check_hall(const gg_group_names *names, bool is_tabled,
                                  const gg_space_group *group, gridgen_error *err)
 {
@@ -228,7 +233,8 @@ static const char *find_untabled(const gg_group_names *names, const gg_matrix *c
     return NULL;
 }
 
-/* Axes after a symbol count as a setting code where the table lacks them, as in Pnnn:2cab. */
+/* Turns the axes after a symbol's colon, as in Pnnn:2cab, into a setting code if the table lacks
+ * that setting. */
 static void detach_code(gg_group_names *names)
 {
     gg_setting_set matches;
@@ -265,8 +271,9 @@ static gridgen_status look_up(const gg_group_names *names, const gg_matrix *cell
         return GRIDGEN_OK;
     }
 
-    /* Writers put other symbols in the Hall symbol's place, and garble it. But a change of axes in
-     * brackets would make the other names mislead. */
+    /* The Hall symbol is absent or cannot be read. Writers garble it, or put another kind of symbol
+     * in its place, so it is tried as one if there is no other name. With a change of basis it is
+     * tried too, and so refused, because the other names alone would give the wrong axes. */
     gg_group_names symbols = *names;
     if (symbol_count(names) == 0 || strchr(hall, '('))
         gg_group_names_add(&symbols, hall);

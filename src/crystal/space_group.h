@@ -17,7 +17,7 @@ typedef struct {
     gg_operator operators[GG_MOST_GROUP_OPERATORS];
     size_t count;
     char name[GG_GROUP_NAME_SIZE + 16];
-    double misfit; /* with the cell */
+    double misfit; /* gg_operators_misfit, with the cell */
     /* The table's other settings that the names allow and that fit the cell as well. */
     int others[GG_MOST_GROUP_SETTINGS];
     size_t other_count;
@@ -28,7 +28,8 @@ typedef struct {
 /* Adds a symbol or number, unless it is blank, stands for "unknown" or is one too many. */
 void gg_group_names_add(gg_group_names *names, const char *symbol);
 
-/* Adds just the number of the group that `symbol` names, for one that tells no setting. */
+/* Adds only the number of the group that `symbol` names. This is for a symbol that says nothing of
+ * the setting. */
 void gg_group_names_add_number_of(gg_group_names *names, const char *symbol);
 
 /* The first of the names, or NULL if there is none. */

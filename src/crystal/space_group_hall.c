@@ -9,7 +9,7 @@
 
 static const char *const BLANKS = " \t_";
 
-/* Three for centring, an inversion, and four rotations. Then come the old cell's edges. */
+/* Room for the centrings, an inversion and the rotations. A change of basis adds three more. */
 enum { MOST_GENERATORS = 8 };
 
 typedef struct {
@@ -63,6 +63,7 @@ static bool make_rotation(int order, int axis, char diagonal, gg_operator *op)
     return true;
 }
 
+/* a, b, c and n are halves along one axis or all three, and u, v, w and d are quarters. */
 static bool add_translation(char letter, double translation[3])
 {
     const char *const letters = "abcnuvwd", *at = strchr(letters, letter);
@@ -128,7 +129,8 @@ typedef struct {
 
 static const gg_matrix SAME_AXES = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
-/* From the symbol's brackets, if it has any: three twelfths, or a triplet. */
+/* Reads the change of basis in the symbol's brackets, if it has any: a shift of three numbers in
+ * twelfths, or a triplet. */
 static bool read_basis(const char *symbol, basis_change *basis)
 {
     char text[GG_GROUP_NAME_SIZE];
@@ -161,7 +163,8 @@ bool gg_hall_changes_axes(const char *symbol)
     return differs;
 }
 
-/* In a larger cell, the old one's edges are centring translations. */
+/* Rewrites the generators for the new basis, and adds the old cell's edges, which are centring
+ * translations in a larger cell. False if a rotation does not fit the new lattice. */
 static bool change_basis(generators *found, const basis_change *basis)
 {
     const gg_matrix inverse = gg_matrix_inverse(&basis->matrix);
@@ -186,6 +189,7 @@ static bool change_basis(generators *found, const basis_change *basis)
     return true;
 }
 
+/* The closure of the generators. Returns its count, or 0 if it is no space group. */
 static size_t generate(const generators *found, gg_operator operators[GG_MOST_GROUP_OPERATORS])
 {
     size_t count = 1;
@@ -236,7 +240,8 @@ size_t gg_hall_operators(const char *symbol, bool shifts_origin,
         return old_count;
     if (!shifts_origin)
         memset(basis.shift, 0, sizeof basis.shift);
-    /* Operators go with the volume, unless the new edges are no translations of the lattice. */
+    /* The count of operators grows with the cell's volume. If it has not, the new edges are no
+     * lattice translations, and the symbol is refused. */
     const size_t count = change_basis(&found, &basis) ? generate(&found, operators) : 0;
     const double volume_ratio = fabs(gg_matrix_determinant(&basis.matrix));
     return fabs((double)count * volume_ratio - (double)old_count) < 1e-6 ? count : 0;

@@ -65,8 +65,9 @@ static bool has_reference_axes(const gg_setting_set *set)
            strcmp(first->choice, "2") == 0;
 }
 
-/* The table leaves out the axes that give the same symbol again, and most of those with a minus
- * before a monoclinic code. Gives them as a permutation of a setting that it has, or NULL. */
+/* The table leaves out the axes that give the same symbol again, and most monoclinic codes that
+ * start with a minus. For such a code, sets `tabled` to settings that the table has, and returns
+ * the permutation that leads from them to the code's axes. NULL for any other code. */
 static const char *untabled_axes(int number, const char *code, gg_setting_set *tabled)
 {
     static const char *const SWAPS[] = {"-acb", "c-ba", "ba-c"};
@@ -85,8 +86,9 @@ static const char *untabled_axes(int number, const char *code, gg_setting_set *t
                : NULL;
 }
 
-/* The symbol has the code's axes already, as P n m m has those of 2-cba. That leaves its origin. */
-static void keep_permuted(gg_setting_set *open, int setting, const char *axes)
+/* For a symbol that has the code's axes already, as P n m m has those of 2-cba. The code then only
+ * picks the origin. */
+static void keep_permuted(gg_setting_set *allowed, int setting, const char *axes)
 {
     gg_space_group permuted;
     gg_setting_set same = {0};
@@ -95,35 +97,35 @@ static void keep_permuted(gg_setting_set *open, int setting, const char *axes)
     const int index = gg_setting_with_operators(&permuted);
     if (index >= 0)
         same.has[index] = true;
-    gg_setting_set_narrow(open, &same);
+    gg_setting_set_narrow(allowed, &same);
 }
 
-gridgen_status gg_setting_set_obey_code(const gg_group_names *names, gg_setting_set *open,
+gridgen_status gg_setting_set_obey_code(const gg_group_names *names, gg_setting_set *allowed,
                                         const char **axes, gridgen_error *err)
 {
-    const gg_group_setting *named = &gg_group_settings()[gg_setting_set_first(open)];
+    const gg_group_setting *named = &gg_group_settings()[gg_setting_set_first(allowed)];
     gg_setting_set coded = gg_setting_set_with_code(named->number, names->setting);
     *axes = NULL;
     if (gg_setting_set_is_empty(&coded)) {
         *axes = untabled_axes(named->number, names->setting, &coded);
-        if (*axes && !has_reference_axes(open)) {
-            keep_permuted(open, gg_setting_set_first(&coded), *axes);
+        if (*axes && !has_reference_axes(allowed)) {
+            keep_permuted(allowed, gg_setting_set_first(&coded), *axes);
             *axes = NULL;
-        } else if (*axes && !gg_setting_set_narrow(open, &coded)) {
-            *open = coded;
+        } else if (*axes && !gg_setting_set_narrow(allowed, &coded)) {
+            *allowed = coded;
         }
         return GRIDGEN_OK;
     }
-    if (gg_setting_set_narrow(open, &coded))
+    if (gg_setting_set_narrow(allowed, &coded))
         return GRIDGEN_OK;
     const char *code = names->setting;
     bool permutes_axes = named->number <= 74 && code[gg_is_digit(code[0])] != '\0';
-    if (!permutes_axes || !has_reference_axes(open))
+    if (!permutes_axes || !has_reference_axes(allowed))
         return gg_bad_input(err,
                             "the space group \"%s\" and the code %s are different settings; choose "
                             "with `space_group`",
                             names->symbols[0], names->setting);
-    *open = coded;
+    *allowed = coded;
     return GRIDGEN_OK;
 }
 

@@ -84,8 +84,8 @@ static char old_glide_letter(const gg_group_setting *setting)
     return standard;
 }
 
-/* The setting's own key and two others that are in use, which may be the same. */
-static void spell(const gg_group_setting *setting, symbol_key keys[3])
+/* Three spellings of the setting that files use, as keys. They need not differ. */
+static void list_spellings(const gg_group_setting *setting, symbol_key keys[3])
 {
     int number = setting->number;
     make_key(setting->symbol, keys[0]);
@@ -148,6 +148,7 @@ static bool allows(const char *suffix, const gg_group_setting *setting)
     return has_colon && (origin == 0 || gg_group_setting_has_code(setting, suffix));
 }
 
+/* True if the key is the setting's number or symbol, with a suffix that allows it. */
 static bool is_named(const symbol_key key, const gg_group_setting *setting)
 {
     if (gg_is_digit(key[0])) {
@@ -157,7 +158,7 @@ static bool is_named(const symbol_key key, const gg_group_setting *setting)
     if (key[0] != 'h' && key[0] != tolower((unsigned char)setting->symbol[0]))
         return false;
     symbol_key keys[3];
-    spell(setting, keys);
+    list_spellings(setting, keys);
     for (int i = 0; i < 3; i++)
         if (strncmp(key, keys[i], strlen(keys[i])) == 0 && allows(key + strlen(keys[i]), setting))
             return true;
@@ -183,7 +184,8 @@ static void cut_number(symbol_key key)
         *number = '\0';
 }
 
-/* So does "Pnma (62)", but "P 4 (2)" has a subscript: the number has to be the group's. */
+/* Matches a symbol such as "Pnma (62)". The number has to be the group's, because "P 4 (2)" has a
+ * subscript there. */
 static bool match_with_number(const char *symbol, bool matches[GG_GROUP_SETTING_COUNT])
 {
     const char *bracket = strrchr(symbol, '(');
@@ -216,8 +218,9 @@ bool gg_symbol_match(const char *symbol, bool matches[GG_GROUP_SETTING_COUNT])
            match_with_number(symbol, matches);
 }
 
-/* `part` is what a full monoclinic key has for its unique axis: 21, c, 2/m or the like. The origin
- * is on the inversion centre, or else on the axis or plane. */
+/* The Hall symbol of a monoclinic group. `part` is what its full key has for the unique `axis`,
+ * such as 21, c or 2/m; false if it is nothing of that kind. The origin is on the inversion centre,
+ * or else on the axis or plane. */
 static bool monoclinic_hall(char lattice, int axis, const char *part, char hall[GG_GROUP_NAME_SIZE])
 {
     static const char *const DIAGONALS[] = {"bc", "ac", "ab"};
@@ -238,6 +241,7 @@ static bool monoclinic_hall(char lattice, int axis, const char *part, char hall[
 
 bool gg_symbol_to_hall(const char *symbol, int unique_axis, char hall[GG_GROUP_NAME_SIZE])
 {
+    /* Triclinic and tetragonal keys after the lattice's letter, and the same in Hall symbols. */
     static const char *const OTHERS[][2] = {
         {"1", "1"},     {"-1", "-1"},    {"4", "4"},       {"-4", "-4"},      {"4/m", "4 -1"},
         {"422", "4 2"}, {"4mm", "4 -2"}, {"-42m", "-4 2"}, {"-4m2", "-4 -2"}, {"4/mmm", "4 2 -1"},
@@ -254,6 +258,7 @@ bool gg_symbol_to_hall(const char *symbol, int unique_axis, char hall[GG_GROUP_N
             return true;
         }
     }
+    /* A full monoclinic key has a 1 for each of the two other axes. */
     const int part_length = (int)strlen(rest) - 2;
     for (int axis = 0; part_length > 0 && axis < 3; axis++) {
         symbol_key part = "";

@@ -18,7 +18,7 @@ static void unlock_spglib(void)
     pthread_mutex_unlock(&spglib_lock);
 }
 
-/* A child must not inherit the lock from a thread that it does not have. */
+/* A forked child must not inherit the lock from a thread that does not exist in it. */
 __attribute__((constructor)) static void hold_lock_over_forks(void)
 {
     pthread_atfork(lock_spglib, unlock_spglib, unlock_spglib);

@@ -22,8 +22,8 @@ typedef struct {
     double centre[3], radius; /* of a sphere around its corners */
     size_t first_corner, corner_count, tag;
     size_t next;     /* in the list of its sphere, or of the pieces on trial */
-    size_t tried_by; /* the last sphere */
-    bool is_settled;
+    size_t tried_by; /* the index of the last sphere that was offered it */
+    bool is_covered;
 } piece;
 
 typedef struct {
@@ -54,13 +54,14 @@ struct gg_sphere_cover {
     candidate *candidates;
     size_t candidate_count, candidate_capacity;
 
-    double open[KNOWN_OPEN_POINTS][3]; /* the latest that were found; they spare searches */
+    double open[KNOWN_OPEN_POINTS][3]; /* the latest open points; they spare searches */
     size_t open_count;
 };
 
 /* ---- One sphere ---- */
 
-/* Of a list of pieces, the corner furthest beyond `*distance`, which it raises; or NULL. */
+/* The corner in a list of pieces that is farthest from `centre`, or NULL if none is beyond
+ * `*distance`. Raises `*distance` to that corner's. */
 static const double *farthest_corner(const gg_sphere_cover *cover, size_t list,
                                      const double centre[3], double *distance)
 {
@@ -98,6 +99,7 @@ static const double *known_open_point_inside(const gg_sphere_cover *cover,
     return NULL;
 }
 
+/* The radius with which `shape` blocks a list of pieces under RASPA's images. */
 static double radius_to_block(const gg_sphere_cover *cover, size_t list,
                               const gg_enclosing_sphere *shape)
 {
@@ -112,26 +114,29 @@ static double radius_to_block(const gg_sphere_cover *cover, size_t list,
     return radius;
 }
 
-/* How far the nearest open point is, if within `reach`. It is noted a little nearer than it is, so
- * that a sphere which avoids the noted points soon has its gap. */
+/* The distance to the nearest open point, or infinity if none is within `reach`. Remembers the
+ * point, moved a little towards `centre`, so that a sphere which avoids it keeps at least GAP from
+ * the true one. */
 static double distance_to_open(gg_sphere_cover *cover, const double centre[3], double reach)
 {
-    double way[3] = {INFINITY, 0, 0};
-    cover->has_failed |= !cover->client.find_open(cover->client.data, centre, reach, way);
-    const double distance = gg_length(way);
+    double offset[3] = {INFINITY, 0, 0};
+    cover->has_failed |= !cover->client.find_open(cover->client.data, centre, reach, offset);
+    const double distance = gg_length(offset);
     if (distance < reach && distance > 3 * GAP)
-        gg_add_scaled(centre, 1 - 3 * GAP / distance, way,
+        gg_add_scaled(centre, 1 - 3 * GAP / distance, offset,
                       cover->open[cover->open_count++ % KNOWN_OPEN_POINTS]);
     return distance;
 }
 
-/* Refits `holder` to hold the list `added` too, if that can be done. */
-static bool fit(gg_sphere_cover *cover, sphere *holder, size_t added)
+/* Refits `holder` to cover the list `added` too; false, and unchanged, if it cannot. Each step adds
+ * one broken condition to the enclosing sphere: a corner outside it, or an open point inside. */
+static bool refit(gg_sphere_cover *cover, sphere *holder, size_t added)
 {
     gg_enclosing_sphere shape = holder->shape;
     double max_radius = shape.radius;
     farthest_corner(cover, added, shape.centre, &max_radius);
-    max_radius *= 1.25; /* of the sphere that keeps the centre: two do better than a larger one */
+    /* Far beyond the radius that it would need without moving, two spheres do better than one. */
+    max_radius *= 1.25;
 
     for (int step = 0, searches = 0; step < MAX_FITTING_STEPS && !cover->has_failed; step++) {
         const double *open = NULL, *corner = corner_outside(cover, added, &shape);
@@ -160,14 +165,15 @@ static bool fit(gg_sphere_cover *cover, sphere *holder, size_t added)
     return false;
 }
 
-static bool give(gg_sphere_cover *cover, sphere *holder, size_t added)
+/* Moves the list `added` into `holder`, if it can be refitted to cover them. */
+static bool try_to_cover(gg_sphere_cover *cover, sphere *holder, size_t added)
 {
     cover->has_failed |= gg_is_cancelled(cover->progress);
-    if (!fit(cover, holder, added))
+    if (!refit(cover, holder, added))
         return false;
     piece *last = NULL;
     for (size_t n = added; n != NONE; n = last->next)
-        (last = &cover->pieces[n])->is_settled = true;
+        (last = &cover->pieces[n])->is_covered = true;
     if (last)
         last->next = holder->pieces;
     holder->pieces = added;
@@ -206,14 +212,15 @@ static void sort_candidates(gg_sphere_cover *cover)
         qsort(cover->candidates, cover->candidate_count, sizeof *cover->candidates, nearer_first);
 }
 
-/* The free pieces near the newest sphere that it has not tried, each moved beside it. */
+/* Lists the uncovered pieces near the newest sphere that it has not tried, nearest first, and moves
+ * each to its image beside the sphere. False if there are none. */
 static bool find_candidates(gg_sphere_cover *cover, size_t first)
 {
     const gg_enclosing_sphere *shape = &cover->spheres[cover->sphere_count].shape;
     cover->candidate_count = 0;
     for (size_t n = first; n < cover->piece_count; n++) {
         piece *own = &cover->pieces[n];
-        if (own->is_settled || own->tried_by == cover->sphere_count)
+        if (own->is_covered || own->tried_by == cover->sphere_count)
             continue;
         double shift[3], centre[3];
         gg_rounding_shift(&cover->rounding, own->centre, shape->centre, shift);
@@ -230,36 +237,39 @@ static bool find_candidates(gg_sphere_cover *cover, size_t first)
     return cover->candidate_count > 0;
 }
 
-/* All at once, or else half by half. */
+/* Offers `holder` all the candidates at once, and if they do not fit, each half in turn. */
 static void offer(gg_sphere_cover *cover, sphere *holder, const candidate *offered, size_t count)
 {
     for (size_t n = 0; n < count; n++)
         cover->pieces[offered[n].number].next = n + 1 < count ? offered[n + 1].number : NONE;
-    if (give(cover, holder, offered[0].number) || count == 1 || cover->has_failed)
+    if (try_to_cover(cover, holder, offered[0].number) || count == 1 || cover->has_failed)
         return;
     offer(cover, holder, offered, count / 2);
     offer(cover, holder, offered + count / 2, count - count / 2);
 }
 
+/* Grows a new sphere from the piece `seed`, or has the client split a piece that no sphere can
+ * cover. False after a failure. */
 static bool start_sphere(gg_sphere_cover *cover, size_t seed)
 {
     if (!gg_array_reserve(cover->spheres, cover->sphere_capacity, cover->sphere_count + 1))
         return false;
     piece *own = &cover->pieces[seed];
-    sphere *made = &cover->spheres[cover->sphere_count];
-    *made = (sphere){gg_sphere_of_point(cover->corners[own->first_corner]), .pieces = NONE};
+    sphere *newest = &cover->spheres[cover->sphere_count];
+    *newest = (sphere){gg_sphere_of_point(cover->corners[own->first_corner]), .pieces = NONE};
     own->next = NONE;
     cover->open_count = 0;
-    if (!give(cover, made, seed))
+    if (!try_to_cover(cover, newest, seed))
         return !cover->has_failed &&
                (!cover->client.split || cover->client.split(cover->client.data, cover, own->tag));
     while (!cover->has_failed && find_candidates(cover, seed))
-        offer(cover, made, cover->candidates, cover->candidate_count);
-    gg_transform(made->shape.centre, &cover->rounding.inverse, made->frac);
+        offer(cover, newest, cover->candidates, cover->candidate_count);
+    gg_transform(newest->shape.centre, &cover->rounding.inverse, newest->frac);
     cover->sphere_count++;
     return !cover->has_failed;
 }
 
+/* Gives each new piece its bounding sphere. */
 static void bound_new_pieces(gg_sphere_cover *cover)
 {
     for (; cover->bounded_count < cover->piece_count; cover->bounded_count++) {
@@ -277,7 +287,7 @@ bool gg_cover_end_group(gg_sphere_cover *cover)
 {
     for (size_t seed = cover->bounded_count; seed < cover->piece_count; seed++) {
         bound_new_pieces(cover);
-        if (!cover->pieces[seed].is_settled && !start_sphere(cover, seed))
+        if (!cover->pieces[seed].is_covered && !start_sphere(cover, seed))
             return false;
     }
     return true;
@@ -325,7 +335,7 @@ static void try_to_join(gg_sphere_cover *cover, sphere *holder, sphere *other)
     gg_add_scaled(shape->centre, 1, shift, shape->centre);
     for (int n = 0; n < shape->support_count; n++)
         gg_add_scaled(shape->support[n].position, 1, shift, shape->support[n].position);
-    if (give(cover, holder, other->pieces))
+    if (try_to_cover(cover, holder, other->pieces))
         other->pieces = NONE;
 }
 

@@ -1,9 +1,11 @@
-/* Blocking spheres for any shut part of a crystal: few, each the smallest for what it holds, clear
- * of what must stay open, and right under RASPA's images. Positions are Cartesian, in Å.
+/* Blocking spheres that cover the inaccessible part of a crystal. They are few, each is the
+ * smallest for what it covers, none touches an open (accessible) point, and they hold under RASPA's
+ * way of finding images. Positions are Cartesian, in Å.
  *
- * The shut part comes as convex pieces, which may be single points, in groups such as pockets. A
- * sphere starts on a group's first free piece and takes the nearest ones while it can. At the end,
- * neighbouring spheres are joined where one can do for two. */
+ * The caller gives that part as convex pieces, which may be single points, in groups such as
+ * pockets. The cover is greedy: a sphere starts on a group's first uncovered piece, and takes in
+ * the nearest ones while it can. At the end, neighbouring spheres are joined where one can do for
+ * two. */
 #ifndef GG_CRYSTAL_SPHERE_COVER_H
 #define GG_CRYSTAL_SPHERE_COVER_H
 
@@ -26,9 +28,9 @@ typedef struct gg_sphere_cover gg_sphere_cover;
 typedef struct {
     void *data;
 
-    /* Sets `way` to lead from `centre` to the nearest point that must stay open, in any image. If
-     * there is none within `reach`, it leaves `way` as it is. */
-    bool (*find_open)(void *data, const double centre[3], double reach, double way[3]);
+    /* Sets `offset` to the vector from `centre` to the nearest open point, in any image. If there
+     * is none within `reach`, it leaves `offset` as it is. */
+    bool (*find_open)(void *data, const double centre[3], double reach, double offset[3]);
 
     /* Adds smaller pieces in place of one that no sphere can hold. Without it, or if it adds none,
      * that piece stays open. */
@@ -39,8 +41,9 @@ typedef struct {
 gg_sphere_cover *gg_cover_new(const gg_matrix *cell, gg_cover_client client,
                               const gg_progress *progress);
 
-/* Adds a piece to the current group: the convex hull of one or more corners. Returns them, for the
- * caller to fill at once, or NULL. */
+/* Adds a piece to the current group: the convex hull of one or more corners. Returns the corners,
+ * which the caller fills at once, or NULL without memory. `tag` is what `split` gets for this
+ * piece. */
 double (*gg_cover_add_piece(gg_sphere_cover *cover, size_t corner_count, size_t tag))[3];
 
 /* Covers the current group, and starts another. */
@@ -53,10 +56,11 @@ bool gg_cover_finish(gg_sphere_cover *cover, const double origin[3], gg_blocking
 /* Safe on NULL. */
 void gg_cover_free(gg_sphere_cover *cover);
 
-/* Where RASPA's images would take countless spheres, the cover follows the reduced cell, and is
- * right only for a program that does too. */
+/* In a very oblique cell, RASPA's images would need countless spheres. The cover then works in the
+ * reduced cell, and is right only for a program that does too. This warns of it. */
 void gg_warn_if_too_oblique_to_block(const gg_matrix *cell, gg_warnings *warnings);
 
+/* One sphere that blocks everything. */
 gg_blocking_sphere gg_sphere_over_whole_cell(const gg_matrix *cell);
 
 #endif

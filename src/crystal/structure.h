@@ -1,4 +1,4 @@
-/* What the handle gridgen_structure is, and a framework as a tree of results. */
+/* The struct behind the handle gridgen_structure, and a framework as a tree of results. */
 #ifndef GG_CRYSTAL_STRUCTURE_H
 #define GG_CRYSTAL_STRUCTURE_H
 

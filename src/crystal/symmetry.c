@@ -14,7 +14,8 @@ static const char *skip_blanks(const char *text)
     return text + strspn(text, " \t\r\n'\"");
 }
 
-/* `unit` is the value of the last digit written. */
+/* Turns a rounded decimal back into its fraction: thirds from two decimals, and twelfths from three
+ * or more. `unit` is the value of the last digit written. */
 static double restore_fraction(double value, double unit)
 {
     double parts = unit < 0.005 ? 12 : 3;
@@ -97,7 +98,7 @@ bool gg_operator_set_rotation(gg_operator *op, const gg_matrix *matrix)
     return true;
 }
 
-/* The same map for row vectors. */
+/* The operator's rotation, as it acts on row vectors. */
 static gg_matrix row_matrix(const gg_operator *op)
 {
     gg_matrix matrix;

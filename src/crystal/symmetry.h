@@ -39,14 +39,15 @@ bool gg_operator_equal(const gg_operator *a, const gg_operator *b);
 /* True if `ops` holds an operator equal to `op`. */
 bool gg_operators_contain(const gg_operator *ops, size_t count, const gg_operator *op);
 
-/* How much the operators distort the cell: the largest change in a dot product of its vectors,
- * over their lengths. 0 if the cell has their symmetry. */
+/* How much the operators distort the cell: the largest change in a dot product of two cell vectors,
+ * divided by their lengths. 0 if the cell has the operators' symmetry. */
 double gg_operators_misfit(const gg_operator *ops, size_t count, const gg_matrix *cell);
 
 /* The axis, from 0, whose angle is the farthest from 90 degrees; -1 if none stands out. */
 int gg_unique_axis(const gg_matrix *cell);
 
-/* Lengths that should be equal differ by about 2.5 %, or a right angle is off by 1.5 degrees. */
+/* The largest misfit that is accepted: lengths that should be equal differ by about 2.5 %, or a
+ * right angle is off by 1.5 degrees. */
 #define GG_MOST_MISFIT 0.05
 
 #endif
