@@ -2,14 +2,17 @@
 
 #include <stdlib.h>
 
-/* Occupancies count in thousandths. */
-enum { WHOLE = 1000, EXACTLY = 11, ROUGHLY = 50 };
+/* In thousandths of an occupancy: a full site, and two tolerances for a sum that should be one. */
+enum { WHOLE = 1000, TIGHT = 11, LOOSE = 50 };
 
 /* These bound the work. An assembly with more parts is taken in runs of neighbouring groups. */
 enum { MOST_PARTS = 256, MOST_FORMS = 12, MOST_STEPS = 1024 };
 
+/* A partly occupied atom of a disorder group. */
 typedef struct {
-    uint32_t assembly, group, share, atom;
+    uint32_t assembly, group;
+    uint32_t share; /* its occupancy in thousandths */
+    uint32_t atom;
 } member;
 
 /* The atoms of one group that have one occupancy. */
@@ -24,15 +27,16 @@ typedef struct {
 /* What counts as a set of alternatives in one round. */
 typedef struct {
     size_t least_parts, most_parts; /* in the set */
-    int most_ranked;                /* of them, from earlier sets */
-    int tolerance;                  /* of the sum */
+    int most_ranked;                /* of those, how many may belong to an earlier set too */
+    int tolerance;                  /* of the sum of their shares */
 } round_rule;
 
-/* Surer sets come first, so that a part is not taken by chance from its true alternative. Unrelated
- * parts with one group and occupancy cannot be told apart, so in the end one may serve twice. */
+/* The strictest rules come first, so that a chance sum does not take a part from its true
+ * alternative. The last two let a part join a second set, because unrelated atoms with the same
+ * group and occupancy have been lumped into one part. */
 static const round_rule ROUNDS[] = {
-    {2, 2, 0, EXACTLY},          {3, MOST_FORMS, 0, EXACTLY}, {2, 2, 0, ROUGHLY},
-    {3, MOST_FORMS, 0, ROUGHLY}, {3, MOST_FORMS, 1, EXACTLY}, {2, 2, 1, ROUGHLY},
+    {2, 2, 0, TIGHT},          {3, MOST_FORMS, 0, TIGHT}, {2, 2, 0, LOOSE},
+    {3, MOST_FORMS, 0, LOOSE}, {3, MOST_FORMS, 1, TIGHT}, {2, 2, 1, LOOSE},
 };
 
 static int order_of(uint32_t a, uint32_t b)
@@ -55,6 +59,8 @@ static int fullest_first(const void *left, const void *right)
     return a->share != b->share ? order_of(b->share, a->share) : order_of(a->group, b->group);
 }
 
+/* A set has one part of each group. Only its first may be a major form already, and then no other
+ * may tie with it. */
 static bool may_join(const part *parts, const size_t *chosen, size_t count, const part *candidate,
                      int most_ranked)
 {
@@ -70,8 +76,8 @@ static bool may_join(const part *parts, const size_t *chosen, size_t count, cons
     return candidate->form != GG_MAJOR_FORM && ranked <= most_ranked;
 }
 
-/* Adds later parts to chosen[0], depth first, until the occupancies make a whole. Returns how many
- * are chosen, or 0. */
+/* A depth-first search for later parts whose occupancies, with that of chosen[0], add up to 1. The
+ * parts are sorted, fullest first. Returns how many are then in `chosen`, or 0. */
 static size_t find_alternatives(const part *parts, size_t part_count, const round_rule *rule,
                                 size_t chosen[MOST_FORMS])
 {
@@ -98,6 +104,7 @@ static size_t find_alternatives(const part *parts, size_t part_count, const roun
     return 0;
 }
 
+/* The fullest part becomes the major form; on a tie, the first in the file. */
 static void rank_set(part *parts, const size_t *chosen, size_t count)
 {
     part *major = &parts[chosen[0]];
@@ -115,6 +122,7 @@ static void rank_set(part *parts, const size_t *chosen, size_t count)
     major->gain = fmax(major->gain, sum - major->occupancy);
 }
 
+/* Finds the sets among the parts of one assembly, and passes the outcome on to their atoms. */
 static void rank_parts(part *parts, size_t count, gg_atom *atoms, uint8_t *forms)
 {
     qsort(parts, count, sizeof *parts, fullest_first);
@@ -140,6 +148,7 @@ static void rank_parts(part *parts, size_t count, gg_atom *atoms, uint8_t *forms
     }
 }
 
+/* Gathers the members into parts, and ranks those of each assembly. */
 static void rank_members(member *members, size_t count, gg_atom *atoms, uint8_t *forms)
 {
     part parts[MOST_PARTS];
@@ -161,7 +170,8 @@ static void rank_members(member *members, size_t count, gg_atom *atoms, uint8_t 
     rank_parts(parts, part_count, atoms, forms);
 }
 
-/* Counts the partly occupied atoms in groups that have no rank yet, and lists them if it can. */
+/* Counts the partly occupied atoms of disorder groups that are in no set yet, and lists them unless
+ * `members` is NULL. Without `keeps_assemblies`, all count as one assembly. */
 static size_t list_members(const gg_listing *listing, const gg_framework *framework,
                            const uint8_t *forms, bool keeps_assemblies, member *members)
 {
@@ -187,7 +197,8 @@ bool gg_rank_alternatives(const gg_listing *listing, gg_framework *framework, ui
     member *members = calloc(count, sizeof *members);
     if (!members)
         return false;
-    /* An alternate location without an alternative in its own residue may have one in another. */
+    /* In PDB and mmCIF, each residue is an assembly. A second pass over the atoms that are left
+     * matches them across residues. */
     for (int pass = 0; pass < (listing->follows_pdb ? 2 : 1); pass++)
         rank_members(members, list_members(listing, framework, forms, pass == 0, members),
                      framework->atoms, forms);

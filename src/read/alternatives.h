@@ -7,8 +7,11 @@
 
 typedef enum { GG_ONLY_FORM, GG_MAJOR_FORM, GG_MINOR_FORM } gg_form;
 
-/* Sets the gg_form of each atom that has alternatives in `forms`, and adds their occupancies to the
- * weights of the major form's atoms. False without memory. */
+/* Finds sets of alternatives: parts of different disorder groups in one assembly whose occupancies
+ * add up to 1. In each set the most occupied part is the major form, and its atoms' weights gain
+ * the others' occupancies.
+ *
+ * `forms` has a gg_form for each atom, and starts as GG_ONLY_FORM. False without memory. */
 bool gg_rank_alternatives(const gg_listing *listing, gg_framework *framework, uint8_t *forms);
 
 #endif

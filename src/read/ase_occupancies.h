@@ -22,7 +22,8 @@ typedef struct {
 gridgen_status gg_ase_occupancies_read(char *text, gg_ase_occupancies *table, gridgen_error *err);
 void gg_ase_occupancies_free(gg_ase_occupancies *table);
 
-/* Adds the site once for each element of its kind, or as it is if that does not hold its own. */
+/* Adds the site once for each element that shares its kind. If the table has no such kind, or that
+ * lacks the site's element, adds the site as it is. */
 gridgen_status gg_ase_add_sites(const gg_ase_occupancies *table, size_t kind, const gg_site *site,
                                 const char *label, gg_listing *listing, gridgen_error *err);
 

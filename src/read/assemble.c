@@ -15,8 +15,8 @@
 #include "read/species.h"
 #include "read/symmetry_fit.h"
 
-/* A file's density this many times its atoms' means that they are only a part of the cell. */
-static const double ABOUT_TWICE = 1.8;
+/* If a file states this many times the density of its atoms, they are only part of the cell. */
+static const double SUSPECT_DENSITY_RATIO = 1.8;
 
 typedef struct {
     gg_listing *listing;
@@ -24,12 +24,12 @@ typedef struct {
     gg_framework *framework;
     gg_warnings *warnings;
     gg_site_tally empty;
-    gg_loss merged, scarce, guests;
+    gg_loss merged, under_min_occupancy, guests;
     gg_fragments fragments;
-    bool *is_rare, *is_dropped; /* owned; one for each atom */
-} assembly;
+    bool *is_mostly_absent, *is_dropped; /* owned; one for each atom */
+} assembler;
 
-static const char *name_of(const assembly *work, size_t atom, char name[GG_SITE_NAME_SIZE])
+static const char *name_of(const assembler *work, size_t atom, char name[GG_SITE_NAME_SIZE])
 {
     const gg_site *site = &work->listing->sites[work->framework->atoms[atom].site];
     return gg_site_name(work->listing, site, name);
@@ -47,7 +47,7 @@ static void make_fractional(gg_listing *listing)
 
 /* Leaves each site with its element, occupancy, radius and fractional position, and the listing
  * with its operators. A radius that the table lacks is NaN, since the site may yet be dropped. */
-static gridgen_status complete_listing(assembly *work, gridgen_error *err)
+static gridgen_status complete_listing(assembler *work, gridgen_error *err)
 {
     gg_listing *listing = work->listing;
     gg_provenance *provenance = &work->framework->provenance;
@@ -68,10 +68,11 @@ static gridgen_status complete_listing(assembly *work, gridgen_error *err)
     return GRIDGEN_OK;
 }
 
-static gridgen_status check_density(const assembly *work, gridgen_error *err)
+/* For a file without symmetry, whose stated density may show that it has lost its symmetry. */
+static gridgen_status check_density(const assembler *work, gridgen_error *err)
 {
     double stated = work->listing->density, found = gg_framework_density(work->framework);
-    if (!(stated >= ABOUT_TWICE * found))
+    if (!(stated >= SUSPECT_DENSITY_RATIO * found))
         return GRIDGEN_OK;
     return gg_bad_input(err,
                         "no symmetry is given, but the file's density of %g g/cm³ is %.1f times "
@@ -79,7 +80,7 @@ static gridgen_status check_density(const assembly *work, gridgen_error *err)
                         stated, stated / found);
 }
 
-static void warn_of_missing_hydrogen(const assembly *work)
+static void warn_of_missing_hydrogen(const assembler *work)
 {
     const gg_listing *listing = work->listing;
     if (!listing->formula_has_hydrogen)
@@ -92,7 +93,7 @@ static void warn_of_missing_hydrogen(const assembly *work)
 }
 
 /* Drops the marked atoms, and clears the marks. */
-static void drop_atoms(assembly *work, gg_loss *loss)
+static void drop_atoms(assembler *work, gg_loss *loss)
 {
     gg_framework *framework = work->framework;
     size_t kept = 0;
@@ -109,7 +110,7 @@ static void drop_atoms(assembly *work, gg_loss *loss)
     framework->atom_count = kept;
 }
 
-/* A site's atoms follow each other. */
+/* The atoms of one site are consecutive. */
 static size_t count_sites_with_atoms(const gg_framework *framework)
 {
     size_t count = 0;
@@ -118,21 +119,21 @@ static size_t count_sites_with_atoms(const gg_framework *framework)
     return count;
 }
 
-static gridgen_status drop_scarce_atoms(assembly *work, gridgen_error *err)
+static gridgen_status apply_min_occupancy(assembler *work, gridgen_error *err)
 {
     gg_framework *framework = work->framework;
     const double least = work->options->min_occupancy;
     for (size_t i = 0; i < framework->atom_count; i++)
         work->is_dropped[i] = framework->atoms[i].occupancy < least;
-    drop_atoms(work, &work->scarce);
+    drop_atoms(work, &work->under_min_occupancy);
     if (framework->atom_count == 0)
         return gg_bad_input(err, "no atom has an occupancy of %g or more; lower `min_occupancy`",
                             least);
     return GRIDGEN_OK;
 }
 
-/* An error, or where the caller is lenient a warning, with the message that is in `err`. */
-static gridgen_status refuse_or_warn(const assembly *work, gridgen_error *err)
+/* Takes the message in `err` as an error, or as a warning if the caller is lenient. */
+static gridgen_status refuse_or_warn(const assembler *work, gridgen_error *err)
 {
     if (!work->options->is_lenient)
         return GRIDGEN_BAD_INPUT;
@@ -150,8 +151,9 @@ static void let_all_block(gg_framework *framework)
     }
 }
 
-/* For atoms that cannot be searched in linear time. */
-static gridgen_status take_heap_as_listed(assembly *work, gridgen_error *err)
+/* For atoms that are too crowded for the neighbour search: undoes any rules on disorder, so that
+ * each blocks with its listed mass. */
+static gridgen_status take_heap_as_listed(assembler *work, gridgen_error *err)
 {
     gg_framework *framework = work->framework;
     let_all_block(framework);
@@ -171,7 +173,8 @@ static gridgen_status take_heap_as_listed(assembly *work, gridgen_error *err)
     return refuse_or_warn(work, err);
 }
 
-static gridgen_status apply_bond_rules(assembly *work, gridgen_error *err)
+/* The rules that need a neighbour search: those on disorder, doubled atoms and guests. */
+static gridgen_status apply_bond_rules(assembler *work, gridgen_error *err)
 {
     gg_framework *framework = work->framework;
     gg_search_outcome outcome = gg_find_fragments(framework, &work->fragments);
@@ -179,7 +182,7 @@ static gridgen_status apply_bond_rules(assembly *work, gridgen_error *err)
         let_all_block(framework);
     } else {
         if (outcome == GG_SEARCH_DONE)
-            outcome = gg_keep_major_form(work->listing, framework, work->is_rare);
+            outcome = gg_keep_major_form(work->listing, framework, work->is_mostly_absent);
         if (outcome == GG_SEARCH_DONE && work->fragments.shortest_heavy_bond < GG_DOUBLING_DISTANCE)
             outcome = gg_share_doubled_atoms(work->listing, framework);
     }
@@ -188,12 +191,14 @@ static gridgen_status apply_bond_rules(assembly *work, gridgen_error *err)
     if (outcome == GG_SEARCH_TOO_CROWDED)
         return take_heap_as_listed(work, err);
     GG_TRY(gg_settle_guests(work->listing, work->options, framework, work->fragments.nodes,
-                            work->is_rare, work->is_dropped, work->warnings, err));
+                            work->is_mostly_absent, work->is_dropped, work->warnings, err));
     drop_atoms(work, &work->guests);
     return GRIDGEN_OK;
 }
 
-static gridgen_status check_atoms(const assembly *work, gridgen_error *err)
+/* Refuses an atom without a radius, and a cell in which nothing blocks. Also counts the radii that
+ * labels gave. */
+static gridgen_status check_atoms(const assembler *work, gridgen_error *err)
 {
     bool any_blocks = false;
     for (size_t i = 0; i < work->framework->atom_count; i++) {
@@ -212,8 +217,8 @@ static gridgen_status check_atoms(const assembly *work, gridgen_error *err)
                       : gg_bad_input(err, "no atom blocks; let one, or give `disorder=all`");
 }
 
-/* `before` is the cell's mass, and loses the loss's. */
-static void warn_of_loss(const assembly *work, const gg_loss *loss, const char *verb,
+/* `*before` is the cell's mass before this loss, and becomes that after it. */
+static void warn_of_loss(const assembler *work, const gg_loss *loss, const char *verb,
                          const char *noun, const char *reason, double *before)
 {
     const gg_matrix *cell = &work->framework->cell;
@@ -226,22 +231,22 @@ static void warn_of_loss(const assembly *work, const gg_loss *loss, const char *
     *before = after;
 }
 
-static void warn_of_losses(const assembly *work)
+static void warn_of_losses(const assembler *work)
 {
-    double mass = gg_framework_mass(work->framework) + work->merged.mass + work->scarce.mass +
-                  work->guests.mass;
+    double mass = gg_framework_mass(work->framework) + work->merged.mass +
+                  work->under_min_occupancy.mass + work->guests.mass;
     warn_of_loss(work, &work->merged, "merged", "duplicate atom",
                  "closer than 0.05 Å to one of the same element", &mass);
     warn_of_loss(work, &(gg_loss){.tally = work->listing->placeholders}, "dropped", "site",
                  "without coordinates or flagged as dummy", &mass);
     warn_of_loss(work, &(gg_loss){.tally = work->empty}, "dropped", "site",
                  "with an occupancy of 0 or less", &mass);
-    warn_of_loss(work, &work->scarce, "dropped", "atom", "with an occupancy under `min_occupancy`",
-                 &mass);
+    warn_of_loss(work, &work->under_min_occupancy, "dropped", "atom",
+                 "with an occupancy under `min_occupancy`", &mass);
     warn_of_loss(work, &work->guests, "dropped", "atom", "of guests", &mass);
 }
 
-static void warn_of_partial_atoms(const assembly *work)
+static void warn_of_partial_atoms(const assembler *work)
 {
     gg_framework *framework = work->framework;
     gg_site_tally partial = {0}, minor = {0};
@@ -265,8 +270,10 @@ static void warn_of_partial_atoms(const assembly *work)
                 minor.count, gg_plural(minor.count), minor.first);
 }
 
-static gridgen_status judge_doubled_atoms(const assembly *work, const gg_overlaps *doubled,
-                                          gridgen_error *err)
+/* Warns of the mass that doubled atoms lose by sharing it. Losing over a third of the cell's is an
+ * error. */
+static gridgen_status check_shared_mass(const assembler *work, const gg_overlaps *doubled,
+                                        gridgen_error *err)
 {
     gg_framework *framework = work->framework;
     double kept = gg_framework_mass(framework), listed = 0;
@@ -298,8 +305,9 @@ static gridgen_status judge_doubled_atoms(const assembly *work, const gg_overlap
     return refuse_or_warn(work, err);
 }
 
-/* The shortest bonds tell that most structures have no overlaps to count. X has no bonds. */
-static gridgen_status count_overlaps(assembly *work, gridgen_error *err)
+/* Skips the search where the shortest bond shows that nothing overlaps, as in most structures. X
+ * has no bonds, so it always needs the search. */
+static gridgen_status count_overlaps(assembler *work, gridgen_error *err)
 {
     gg_framework *framework = work->framework;
     gg_overlaps close = {0}, doubled = {0};
@@ -317,10 +325,11 @@ static gridgen_status count_overlaps(assembly *work, gridgen_error *err)
         gg_warn(work->warnings, "%zu atoms overlap, under %g Å apart, such as %s and %s",
                 close.count, GG_OVERLAP_DISTANCE, name_of(work, close.pair[0], names[0]),
                 name_of(work, close.pair[1], names[1]));
-    return doubled.count > 0 ? judge_doubled_atoms(work, &doubled, err) : GRIDGEN_OK;
+    return doubled.count > 0 ? check_shared_mass(work, &doubled, err) : GRIDGEN_OK;
 }
 
-/* So that the default rules leave the atoms alone when they are read back. */
+/* Gives the atoms that the default rules on disorder would change their own `blocks`, so that a
+ * written file reads back the same. */
 static void mark_as_listed(gg_framework *framework)
 {
     for (gg_atom *atom = framework->atoms; atom < framework->atoms + framework->atom_count; atom++)
@@ -328,7 +337,7 @@ static void mark_as_listed(gg_framework *framework)
 }
 
 /* Charges that are all 0 count as not given. */
-static void note_charges(const assembly *work)
+static void note_charges(const assembler *work)
 {
     gg_framework *framework = work->framework;
     for (const gg_atom *atom = framework->atoms; atom < framework->atoms + framework->atom_count;
@@ -336,7 +345,7 @@ static void note_charges(const assembly *work)
         framework->has_charges |= atom->charge != 0 && work->listing->sites[atom->site].has_charge;
 }
 
-static gridgen_status assemble(assembly *work, gridgen_error *err)
+static gridgen_status assemble(assembler *work, gridgen_error *err)
 {
     gg_listing *listing = work->listing;
     gg_framework *framework = work->framework;
@@ -354,11 +363,11 @@ static gridgen_status assemble(assembly *work, gridgen_error *err)
     if (!has_symmetry)
         GG_TRY(check_density(work, err));
     const size_t expanded_sites = count_sites_with_atoms(framework);
-    work->is_rare = calloc(framework->atom_count, sizeof *work->is_rare);
+    work->is_mostly_absent = calloc(framework->atom_count, sizeof *work->is_mostly_absent);
     work->is_dropped = calloc(framework->atom_count, sizeof *work->is_dropped);
-    if (!work->is_rare || !work->is_dropped)
+    if (!work->is_mostly_absent || !work->is_dropped)
         return gg_out_of_memory(err);
-    GG_TRY(drop_scarce_atoms(work, err));
+    GG_TRY(apply_min_occupancy(work, err));
     GG_TRY(apply_bond_rules(work, err));
     GG_TRY(check_atoms(work, err));
 
@@ -377,11 +386,11 @@ static gridgen_status assemble(assembly *work, gridgen_error *err)
 gridgen_status gg_assemble(gg_listing *listing, const gg_read_options *options,
                            gg_framework *framework, gg_warnings *warnings, gridgen_error *err)
 {
-    assembly work = {
+    assembler work = {
         .listing = listing, .options = options, .framework = framework, .warnings = warnings};
     gridgen_status status = assemble(&work, err);
     free(work.fragments.nodes);
-    free(work.is_rare);
+    free(work.is_mostly_absent);
     free(work.is_dropped);
     framework->name = listing->name;
     framework->source = listing->source;

@@ -1,4 +1,5 @@
-/* The one policy for every format: what is dropped, expanded, merged and warned about. */
+/* From a listing to a framework, by the same rules for every format: what is dropped, expanded,
+ * merged and warned about. */
 #ifndef GG_READ_ASSEMBLE_H
 #define GG_READ_ASSEMBLE_H
 

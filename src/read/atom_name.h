@@ -6,7 +6,10 @@
 
 #include "base/ascii.h"
 
-enum { GG_NO_ELEMENT = -1, GG_LAST_IN_CRYSTALS = 98 };
+enum {
+    GG_NO_ELEMENT = -1,
+    GG_LAST_IN_CRYSTALS = 98, /* californium; so NO and HS are no superheavy elements */
+};
 
 typedef struct {
     char letters[8]; /* those that the name starts with */
@@ -17,7 +20,7 @@ typedef struct {
 
 gg_atom_name gg_read_atom_name(const char *name);
 
-/* Like Zn. */
+/* True for a capital and then exactly one small letter, as in Zn. */
 static inline bool gg_is_proper_case(const gg_atom_name *name)
 {
     return !gg_is_lower(name->letters[0]) && gg_is_lower(name->letters[1]) &&

@@ -19,7 +19,8 @@ typedef struct {
  * wins over a number. */
 bool gg_choice_offer(gg_choice *choice, const char *name, size_t name_length);
 
-/* Call after the last offer. Refuses unless exactly one structure is meant, or there is none. */
+/* Call after the last offer. Fails unless exactly one structure is meant. A file without any
+ * passes, since its reader has a better message. */
 gridgen_status gg_choice_check(const gg_choice *choice, gridgen_error *err);
 
 /* Both steps for a file that holds one structure without a name. */

@@ -43,6 +43,8 @@ static gridgen_status choose_block(const char *text, const gg_read_options *opti
     return gg_choice_check(&choice, err);
 }
 
+/* Where angles are missing, the cell gets right angles until gg_fill_missing_angles has the
+ * symmetry. */
 static gridgen_status read_cell(const gg_cif_block *block, const gg_cell_parameters *users_cell,
                                 gg_listing *listing, gridgen_error *err)
 {
@@ -80,7 +82,7 @@ static gridgen_status read_cell(const gg_cif_block *block, const gg_cell_paramet
                       err);
 }
 
-/* Symmetry that is not applied may still show in a comment or a text. */
+/* For a file without symmetry: warns if a comment or a text field mentions some. */
 static void warn_of_mentioned_symmetry(const char *text, gg_warnings *warnings)
 {
     static const char *const SIGNS[] = {"space_group_name", "space_group.", "symmetry_equiv",
@@ -108,6 +110,7 @@ static bool has_group_tag(const gg_cif_block *block)
     return false;
 }
 
+/* For a block that gives no symmetry: notes any that stands where it is not read. */
 static void look_for_lost_symmetry(const char *text, const found_blocks *found, gg_listing *listing,
                                    gg_warnings *warnings)
 {
@@ -127,7 +130,8 @@ static void look_for_lost_symmetry(const char *text, const found_blocks *found, 
         warn_of_mentioned_symmetry(text, warnings);
 }
 
-/* The sum formula, or else whatever else lists the elements. */
+/* Marks the elements of the sum formula. Without one, it takes those of the moiety formula and the
+ * atom types. */
 static void note_elements(const gg_cif_block *block, gg_listing *listing)
 {
     char text[GG_CIF_TEXT_SIZE];
@@ -155,7 +159,8 @@ static void note_density(const gg_cif_block *block, gg_listing *listing)
         listing->density = 0;
 }
 
-/* Twelve items: three rows, then a shift that may be left out. `*is_given` if all rows are. */
+/* Reads twelve items: three rows, then a shift that may be left out. `*is_given` is false if an
+ * entry of the rows is missing. */
 static gridgen_status read_matrix(const gg_cif_token *items, gg_matrix *matrix, double shift[3],
                                   bool *is_given, gridgen_error *err)
 {
@@ -174,19 +179,21 @@ static gridgen_status read_matrix(const gg_cif_token *items, gg_matrix *matrix, 
     return GRIDGEN_OK;
 }
 
-static gridgen_status apply_frame(const gg_cif_block *block, gg_listing *listing,
-                                  gridgen_error *err)
+/* Applies the block's matrix from Cartesian to fractional coordinates, or else the inverse of its
+ * opposite one. */
+static gridgen_status apply_own_matrix(const gg_cif_block *block, gg_listing *listing,
+                                       gridgen_error *err)
 {
     gg_matrix matrix;
     double shift[3];
-    bool is_given = false;
-    for (size_t i = 0; !is_given && i < listing->site_count; i++)
-        is_given = listing->sites[i].is_cartesian;
-    if (!is_given)
+    bool has_cartesian = false, is_given;
+    for (size_t i = 0; !has_cartesian && i < listing->site_count; i++)
+        has_cartesian = listing->sites[i].is_cartesian;
+    if (!has_cartesian)
         return GRIDGEN_OK;
     GG_TRY(read_matrix(&block->items[GG_CIF_FRACT_MATRIX], &matrix, shift, &is_given, err));
     if (is_given) {
-        gg_listing_apply_frame(listing, &matrix, shift);
+        gg_listing_apply_scale(listing, &matrix, shift);
         return GRIDGEN_OK;
     }
     GG_TRY(read_matrix(&block->items[GG_CIF_CARTESIAN_MATRIX], &matrix, shift, &is_given, err));
@@ -194,7 +201,7 @@ static gridgen_status apply_frame(const gg_cif_block *block, gg_listing *listing
         gg_matrix inverse = gg_matrix_inverse(&matrix);
         const double back[3] = {-gg_dot(inverse.row[0], shift), -gg_dot(inverse.row[1], shift),
                                 -gg_dot(inverse.row[2], shift)};
-        gg_listing_apply_frame(listing, &inverse, back);
+        gg_listing_apply_scale(listing, &inverse, back);
     }
     return GRIDGEN_OK;
 }
@@ -217,6 +224,8 @@ static gridgen_status add_copy(const gg_cif_token row[GG_CIF_COPY_TAG_COUNT], si
     return gg_at_line(gg_listing_add_copy(listing, listed, &matrix, shift, err), code->line, err);
 }
 
+/* Adds the copies by non-crystallographic symmetry that mmCIF's _struct_ncs_oper asks for, as
+ * single items or in a loop. */
 static gridgen_status add_copies(const gg_cif_block *block, gg_listing *listing,
                                  gg_warnings *warnings, gridgen_error *err)
 {
@@ -256,5 +265,5 @@ gridgen_status gg_list_cif(char *text, const gg_read_options *options, gg_listin
     GG_TRY(add_copies(block, listing, warnings, err));
     note_elements(block, listing);
     note_density(block, listing);
-    return apply_frame(block, listing, err);
+    return apply_own_matrix(block, listing, err);
 }

@@ -17,7 +17,7 @@ typedef struct {
     bool has_digit;
 } atom_row;
 
-/* The columns that matter, from left to right, and then one that never comes. */
+/* A column that is read, from 1. A list of them runs from left to right, and ends with column 0. */
 typedef struct {
     size_t column;
     int tag;
@@ -28,7 +28,7 @@ static int coordinate_count(const gg_cif_token *values)
     return !gg_cif_is_null(&values[0]) + !gg_cif_is_null(&values[1]) + !gg_cif_is_null(&values[2]);
 }
 
-/* A name for a disorder group or assembly, added to `key`. Group 0 is none. */
+/* Adds the name of a disorder group or assembly to `key`. The name 0 means none. */
 static uint32_t add_to_key(uint32_t key, const gg_cif_token *name)
 {
     if (gg_cif_is_null(name) || (name->length == 1 && *name->text == '0'))
@@ -61,7 +61,8 @@ static bool is_number_or_ratio(const gg_cif_token *token, double *value)
     return gg_cif_is_number(token, value) || gg_is_ratio(gg_cif_text(token, text), value);
 }
 
-/* A row without coordinates is a placeholder, unless it has an occupancy. */
+/* Reads the fractional position, or else the Cartesian one. A row without any coordinate is a
+ * placeholder, unless it has an occupancy above 0. */
 static gridgen_status read_position(const gg_cif_token row[GG_CIF_ATOM_TAG_COUNT], gg_site *site,
                                     gridgen_error *err)
 {
@@ -112,6 +113,7 @@ static gridgen_status add_site(const gg_cif_token values[GG_CIF_ATOM_TAG_COUNT],
         return gg_list_shares(gg_cif_text(type, text), &site, label, listing, err);
     if (!gg_cif_is_null(type) &&
         gg_species_of_symbol(gg_cif_text(type, text), &site, err) != GRIDGEN_OK) {
+        /* A type such as 1.5 is no element, and leaves the choice to the label. */
         double number;
         if (!*label || !gg_cif_is_number(type, &number))
             return GRIDGEN_BAD_INPUT;
@@ -156,8 +158,8 @@ static void scan_row(gg_cif_scanner *scanner, size_t column_count, const wanted_
     row->is_ragged = row->first_line_count < row->value_count && !(starts_line && ends_line);
 }
 
-/* CIF lets rows break anywhere, but a ragged one mostly means that a value is missing. Then names
- * stand where numbers belong, or the reverse. */
+/* True if names stand where numbers belong, or the reverse. CIF lets rows break anywhere, so this
+ * tells whether a ragged row really lacks a value. */
 static bool is_shifted(const atom_row *row)
 {
     double number;
@@ -169,7 +171,7 @@ static bool is_shifted(const atom_row *row)
     return gg_cif_is_number(type->text ? type : label, &number);
 }
 
-/* Names the first line whose values do not make whole rows. */
+/* The error for `suspect_line`, the first whose values do not make whole rows. */
 static gridgen_status miscounted(const gg_cif_loop *loop, uint32_t suspect_line, gridgen_error *err)
 {
     gg_cif_scanner scanner = loop->values;

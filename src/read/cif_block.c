@@ -11,6 +11,7 @@ static bool is_cell_tag(int tag)
     return tag >= GG_CIF_CELL && tag < GG_CIF_CELL + 6;
 }
 
+/* As numbers, or else as text without regard to blanks and case. */
 static bool is_same_value(const gg_cif_token *a, const gg_cif_token *b)
 {
     double first, second;
@@ -28,6 +29,7 @@ static bool is_same_value(const gg_cif_token *a, const gg_cif_token *b)
     }
 }
 
+/* Keeps a tag's first value, and notes a later one that differs where that matters. */
 static void note_item(gg_cif_block *block, int tag, const gg_cif_token *value)
 {
     gg_cif_token *item = &block->items[tag];
@@ -51,7 +53,7 @@ static size_t skip_values(gg_cif_scanner *scanner)
     return count;
 }
 
-/* Templates leave a loop with one row of question marks. */
+/* False for a loop of nothing but question marks, as templates leave. */
 static bool has_values(const gg_cif_loop *loop)
 {
     gg_cif_scanner scanner = loop->values;
@@ -80,7 +82,8 @@ static bool says_more_than_p1(const gg_cif_token *value)
            !(gg_starts_with(text, "C1") && strchr(".^", text[2]));
 }
 
-/* A text field that is left open ends where the next one starts: right after that one's tag. */
+/* True for a text field that was left open and has swallowed tags of symmetry. Such a field runs to
+ * the semicolon that opens the next one, so its last word is a tag. */
 static bool swallows_symmetry(const gg_cif_token *value)
 {
     const char *start = value->text, *end = start + value->length;
@@ -95,8 +98,9 @@ static bool swallows_symmetry(const gg_cif_token *value)
            (memmem(start, length, "_space_group", 12) || memmem(start, length, "_symmetry_", 10));
 }
 
-/* The scanner stands after the tag. Names keep the rest of their line, for want of quotes; so does
- * a cell value that another number follows, which then is no number. */
+/* Reads the value of a tag outside a loop. The scanner stands after the tag. A name without quotes
+ * takes the rest of its line. So does a cell value that another number follows, so that "9 .5" is
+ * refused and not read as 9. */
 static void read_item(gg_cif_scanner *scanner, int tag, uint32_t line, gg_cif_block *block)
 {
     if (tag == GG_CIF_OPERATOR) {
@@ -187,7 +191,8 @@ static void note_charges(gg_cif_block *block, const gg_cif_loop *loop,
         block->charges = (gg_cif_charge_loop){*loop, name, charge, columns[GG_CIF_LABEL] > 0};
 }
 
-/* Also notes the signs of mmCIF. Other files may have dotted tags too, but list fractions. */
+/* The token's gg_cif_tag. Also notes the signs of mmCIF: tags of residues, or Cartesian coordinates
+ * under a dotted tag. Other files may have dotted tags too, but they list fractions. */
 static int read_tag(gg_cif_block *block, const gg_cif_token *token)
 {
     int tag = gg_cif_tag_of(token);
@@ -207,7 +212,7 @@ static void read_loop(gg_cif_scanner *scanner, uint32_t line, gg_cif_block *bloc
         bool starts_line = scanner->token.starts_line;
         uint32_t tag_line = scanner->token.line;
         gg_cif_advance(scanner);
-        /* A loop without values has run into the items after it. */
+        /* A known tag with a value on the same line is an item, after a loop without values. */
         if (tag >= GG_CIF_CELL && tag <= GG_CIF_OPERATOR && starts_line &&
             scanner->token.kind == GG_CIF_VALUE && !scanner->token.starts_line) {
             read_item(scanner, tag, tag_line, block);
@@ -240,24 +245,25 @@ static void read_loop(gg_cif_scanner *scanner, uint32_t line, gg_cif_block *bloc
         block->other_symmetry_line = line;
 }
 
-static bool is_frame_mark(const gg_cif_token *token)
+static bool is_save_mark(const gg_cif_token *token)
 {
     return token->kind == GG_CIF_TAG && gg_starts_with(token->text, "save_");
 }
 
-/* The scanner stands after "save_NAME". Without a closing "save_" that was only a stray word. */
-static void skip_frame(gg_cif_scanner *scanner, gg_cif_block *block)
+/* Skips a save frame. The scanner stands after "save_NAME". If no "save_" closes it, that was only
+ * a stray word, and nothing is skipped. */
+static void skip_save_frame(gg_cif_scanner *scanner, gg_cif_block *block)
 {
     uint32_t symmetry_line = 0;
     gg_cif_scanner ahead = *scanner;
     const gg_cif_token *token = &ahead.token;
-    for (; token->kind != GG_CIF_END && token->kind != GG_CIF_BLOCK && !is_frame_mark(token);
+    for (; token->kind != GG_CIF_END && token->kind != GG_CIF_BLOCK && !is_save_mark(token);
          gg_cif_advance(&ahead)) {
         int tag = token->kind == GG_CIF_TAG ? gg_cif_tag_of(token) : GG_CIF_UNKNOWN_TAG;
         if ((tag >= GG_CIF_SYMBOL && tag <= GG_CIF_HALL) || tag == GG_CIF_OPERATOR)
             symmetry_line = token->line;
     }
-    if (!is_frame_mark(token))
+    if (!is_save_mark(token))
         return;
     *scanner = ahead;
     if (symmetry_line)
@@ -276,8 +282,8 @@ void gg_cif_read_block(gg_cif_scanner *scanner, gg_cif_block *block)
         gg_cif_advance(scanner);
         if (token.kind == GG_CIF_LOOP)
             read_loop(scanner, token.line, block);
-        else if (is_frame_mark(&token) && token.length > 5)
-            skip_frame(scanner, block);
+        else if (is_save_mark(&token) && token.length > 5)
+            skip_save_frame(scanner, block);
         else if (token.kind == GG_CIF_TAG)
             read_item(scanner, read_tag(block, &token), token.line, block);
     }

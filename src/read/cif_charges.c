@@ -12,8 +12,8 @@ static int by_name(const void *left, const void *right)
                                   : strncasecmp(a->text, b->text, a->length);
 }
 
-/* Rows that give one name different charges leave it with none that is a number. */
-static void spoil_conflicts(gg_cif_charges *table)
+/* Where rows give one name different charges, sets all of those to "nan". */
+static void mark_conflicts(gg_cif_charges *table)
 {
     for (size_t first = 0, end; first < table->count; first = end) {
         const gg_cif_named_charge *row = &table->rows[first];
@@ -47,7 +47,7 @@ bool gg_cif_read_charges(const gg_cif_block *block, gg_cif_charges *table)
             table->rows[i / loop->column_count].charge = scanner.token;
     }
     qsort(table->rows, table->count, sizeof *table->rows, by_name);
-    spoil_conflicts(table);
+    mark_conflicts(table);
     return true;
 }
 
@@ -59,8 +59,8 @@ static const gg_cif_token *look_up(const gg_cif_charges *table, const gg_cif_tok
     return row ? &row->charge : NULL;
 }
 
-/* A type is named by the site's whole label, its type symbol, or the letters that start its label.
- */
+/* The site's charge in the table, or NULL. It is looked up by the whole label. A table of types is
+ * then tried with the type symbol, or without one, with the letters that start the label. */
 static const gg_cif_token *find_charge(const gg_cif_charges *table, const gg_cif_token *row)
 {
     const gg_cif_token *label = &row[GG_CIF_LABEL], *charge = look_up(table, label);

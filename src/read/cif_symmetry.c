@@ -21,8 +21,8 @@ static bool operator_goes_on(const gg_cif_token *start, const gg_cif_scanner *sc
            (strchr("+-", *next->text) && !memchr(next->text, ',', next->length));
 }
 
-/* In the usual loop, whatever is not a serial number is an operator. That holds even where the
- * numbers lack their tag, or the tag its numbers. */
+/* In a loop of one or two columns, every value but a whole number is an operator. That holds even
+ * if the loop has serial numbers without their tag, or their tag without the numbers. */
 static gridgen_status read_operators(const gg_cif_operators *list, gg_listing *listing,
                                      gridgen_error *err)
 {

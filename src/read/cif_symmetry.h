@@ -5,7 +5,8 @@
 #include "read/cif_block.h"
 #include "read/listing.h"
 
-/* What is wrong with them is only noted in the listing, since the user may give the group. */
+/* Adds the block's operators and names to the listing. Their faults are only noted there, and are
+ * no errors yet, since the user may give the group. */
 gridgen_status gg_cif_list_symmetry(const gg_cif_block *block, gg_listing *listing,
                                     gridgen_error *err);
 

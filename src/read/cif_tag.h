@@ -20,7 +20,7 @@ typedef enum {
     GG_CIF_TYPE_CHARGE, /* which programs also put among the atoms' columns */
     GG_CIF_ASSEMBLY,
     GG_CIF_GROUP,
-    GG_CIF_RESIDUE, /* three tags that together tell it */
+    GG_CIF_RESIDUE, /* three tags that together name a residue */
     GG_CIF_PDB_RECORD = GG_CIF_RESIDUE + 3,
     GG_CIF_ATOM_TAG_COUNT,
 
@@ -49,7 +49,7 @@ typedef enum {
     GG_CIF_UNKNOWN_TAG,
 } gg_cif_tag;
 
-/* A gg_cif_tag. */
+/* The gg_cif_tag of a token that is a tag. */
 int gg_cif_tag_of(const gg_cif_token *token);
 
 #endif

@@ -37,8 +37,9 @@ static bool skip_blanks_and_comments(gg_cif_scanner *scanner)
     return scanner->line != first_line;
 }
 
-/* Takes a value that may span lines, between marks of `width` characters. One that is never closed
- * would swallow the structure, so it ends with its first line. */
+/* Takes a value that may span lines, between marks of `width` characters. `close` is its closing
+ * mark. If that is NULL, the value ends with its first line, so that it cannot swallow the
+ * structure. */
 static void scan_enclosed(gg_cif_scanner *scanner, size_t width, const char *close)
 {
     const char *text = scanner->rest + width, *end = close ? close : text + strcspn(text, "\r\n");
@@ -50,7 +51,7 @@ static void scan_enclosed(gg_cif_scanner *scanner, size_t width, const char *clo
     scanner->token.is_quoted = true;
 }
 
-/* These three take the opening mark, and give the closing one or NULL. */
+/* Each end_of_ function takes an opening mark, and returns the closing one or NULL. */
 static const char *end_of_text_field(const char *c)
 {
     while ((c = strchr(c + 1, ';')) && !is_line_end(c[-1])) {
@@ -103,9 +104,9 @@ static void scan_quoted(gg_cif_scanner *scanner)
     scanner->token.length = (uint32_t)(end - text);
 }
 
-/* Two slips that would lose a space group unnoticed: no blank between the tag and its quoted value,
- * and a blank in "_space group_". */
-static const char *end_of_tag(const char *c)
+/* A tag ends at a blank or a quote, but not at the blank in "_space group_". Writers make both
+ * slips, which would otherwise lose the space group unnoticed. */
+static const char *after_tag(const char *c)
 {
     while (((unsigned char)*c > ' ' && *c != '\'' && *c != '"') || gg_starts_with(c, " group_"))
         c++;
@@ -122,7 +123,7 @@ static void scan_word(gg_cif_scanner *scanner)
     bool may_be_keyword = end - text >= 5 && text[4] == '_';
     if (*text == '_') {
         token->kind = GG_CIF_TAG;
-        scanner->rest = end = end_of_tag(text);
+        scanner->rest = end = after_tag(text);
     } else if (may_be_keyword && gg_starts_with(text, "loop_")) {
         token->kind = GG_CIF_LOOP;
         scanner->rest = text + 5;

@@ -23,7 +23,7 @@ typedef struct {
     const char *start, *rest;
     uint32_t line;      /* of `rest` */
     bool is_cif2;       /* its header has been passed, so there may be lists and triple quotes */
-    bool has_open_list; /* brackets no longer count, or each would search to the end */
+    bool has_open_list; /* a list was never closed, so later brackets are plain text */
 } gg_cif_scanner;
 
 /* Stands on the first token. */

@@ -9,7 +9,8 @@
 #include "read/scan.h"
 #include "read/users_cell.h"
 
-/* The count's four columns overflow into asterisks. The atoms then run to the end of the file. */
+/* For a count that has overflowed its four columns into asterisks. The atoms then run to the end of
+ * the file. */
 #define UNCOUNTED SIZE_MAX
 enum { LEAST_UNCOUNTED = 10000 };
 
@@ -35,8 +36,9 @@ static gridgen_status read_lengths(char *line, double length[3], gridgen_error *
     return GRIDGEN_OK;
 }
 
-/* OPT numbers a group's settings. Where there are just two origins, it is the origin. In groups 50,
- * 59 and 68 it also counts axes, in an order that only its first value is safe from. */
+/* OPT numbers a group's settings. In a group with just two origins, it is the origin. In monoclinic
+ * groups, and orthorhombic ones other than 48 and 70, it also counts choices of axes, in an order
+ * that cannot be relied on. There any value but 1 needs the symbol. */
 static gridgen_status read_option(size_t option, size_t number, bool has_symbol,
                                   gg_group_names *names, gridgen_error *err)
 {

@@ -7,9 +7,10 @@
 
 static const double TIE = 1e-6; /* occupancies this close are equal */
 
-/* Å. X-rays put a hydrogen 0.8 Å or more from its atom. Any closer, the two share a site. */
-static const double SHORTEST_H_BOND = 0.65;
-static const double LONGEST_H_BOND = 2.0;
+/* Å. X-rays put a hydrogen 0.8 Å or more from its parent, the atom that it is bonded to. Two atoms
+ * that are much closer share a site. */
+static const double SHORTEST_BOND_TO_H = 0.65;
+static const double LONGEST_BOND_TO_H = 2.0;
 
 typedef struct {
     double occupancy;
@@ -21,8 +22,8 @@ typedef struct {
     size_t count;
     gg_neighbours list;
     uint8_t *forms;            /* gg_form, by disorder group */
-    bool *may_displace;        /* as decided before the present step, so that order cannot matter */
-    uint32_t *host;            /* of a hydrogen, from 1; 0 for none */
+    bool *may_displace;        /* `blocks` before this step, so that order cannot matter */
+    uint32_t *parent;          /* of each hydrogen, as an index from 1; 0 for none */
     displaced_atom *displaced; /* by a fuller site */
     size_t displaced_count;
 } disorder;
@@ -41,14 +42,16 @@ static bool is_hydrogen(const gg_atom *atom)
     return atom->number == GG_HYDROGEN;
 }
 
-/* A full hydrogen displaces no other element: many files give H no occupancy of its own. */
+/* True if the neighbour is fuller than `own` and takes its place. Between a hydrogen and another
+ * element that needs a distance too short for a bond. Even then a full hydrogen displaces nothing,
+ * since many files give H no occupancy of its own. */
 static bool displaces(const disorder *work, const gg_neighbour *neighbour, const gg_atom *own)
 {
     const gg_atom *other = &work->atoms[neighbour->id];
     if (!work->may_displace[neighbour->id] || other->occupancy <= own->occupancy + TIE)
         return false;
     return is_hydrogen(own) == is_hydrogen(other) ||
-           (neighbour->distance < SHORTEST_H_BOND && (is_hydrogen(own) || other->occupancy < 1));
+           (neighbour->distance < SHORTEST_BOND_TO_H && (is_hydrogen(own) || other->occupancy < 1));
 }
 
 static void note_neighbour(void *context, const gg_neighbour *neighbour)
@@ -72,8 +75,9 @@ static surroundings look_around(disorder *work, size_t index)
     return found;
 }
 
-/* Takes either the hydrogens or all other atoms. */
-static void yield_to_fuller(disorder *work, bool takes_hydrogens, bool *is_rare)
+/* Stops each partly occupied atom that a fuller one displaces from blocking. Goes through either
+ * the hydrogens or all other atoms. */
+static void displace_by_fuller(disorder *work, bool takes_hydrogens, bool *is_mostly_absent)
 {
     for (size_t i = 0; i < work->count; i++)
         if (is_hydrogen(&work->atoms[i]) || !takes_hydrogens)
@@ -83,8 +87,8 @@ static void yield_to_fuller(disorder *work, bool takes_hydrogens, bool *is_rare)
         if (atom->occupancy == 1 || is_hydrogen(atom) != takes_hydrogens)
             continue;
         surroundings found = look_around(work, i);
-        is_rare[i] = found.total < 0.5 - TIE && work->forms[i] == GG_ONLY_FORM &&
-                     !(atom->has_own_blocks && atom->blocks);
+        is_mostly_absent[i] = found.total < 0.5 - TIE && work->forms[i] == GG_ONLY_FORM &&
+                              !(atom->has_own_blocks && atom->blocks);
         if (atom->blocks && !atom->has_own_blocks && found.fullest_count > 0) {
             atom->blocks = false;
             work->displaced[work->displaced_count++] =
@@ -95,18 +99,18 @@ static void yield_to_fuller(disorder *work, bool takes_hydrogens, bool *is_rare)
 
 typedef struct {
     const disorder *work;
-    uint32_t hydrogen, host;
+    uint32_t hydrogen, parent;
     double best;
-} host_search;
+} parent_search;
 
-/* The nearest atom, but first one with the hydrogen's own partial occupancy. Between two that are
- * about as near, the fuller. */
-static void offer_host(void *context, const gg_neighbour *neighbour)
+/* Keeps the best parent for a hydrogen. That is the nearest atom, except that one with the
+ * hydrogen's own partial occupancy gets a head start of 1 Å, and a fuller one up to 0.2 Å. */
+static void offer_parent(void *context, const gg_neighbour *neighbour)
 {
-    host_search *search = context;
+    parent_search *search = context;
     const disorder *work = search->work;
     const gg_atom *own = &work->atoms[search->hydrogen], *other = &work->atoms[neighbour->id];
-    if (is_hydrogen(other) || other->number == 0 || neighbour->distance < SHORTEST_H_BOND ||
+    if (is_hydrogen(other) || other->number == 0 || neighbour->distance < SHORTEST_BOND_TO_H ||
         neighbour->distance >= gg_bond_limit(GG_HYDROGEN, other->number) ||
         (work->forms[search->hydrogen] == GG_MAJOR_FORM &&
          work->forms[neighbour->id] == GG_MINOR_FORM))
@@ -115,20 +119,21 @@ static void offer_host(void *context, const gg_neighbour *neighbour)
     double score = is_alike + 0.2 * other->occupancy + 1e-3 * other->blocks - neighbour->distance;
     if (score > search->best) {
         search->best = score;
-        search->host = neighbour->id + 1;
+        search->parent = neighbour->id + 1;
     }
 }
 
-static void follow_hosts(disorder *work)
+/* A hydrogen blocks only if its parent does. */
+static void follow_parents(disorder *work)
 {
     for (size_t i = 0; i < work->count; i++) {
         gg_atom *atom = &work->atoms[i];
         if (!is_hydrogen(atom) || !atom->blocks || atom->has_own_blocks)
             continue;
-        host_search search = {.work = work, .hydrogen = (uint32_t)i, .best = -INFINITY};
-        gg_neighbours_visit(&work->list, atom->frac, LONGEST_H_BOND, offer_host, &search);
-        work->host[i] = search.host;
-        atom->blocks = !search.host || work->atoms[search.host - 1].blocks;
+        parent_search search = {.work = work, .hydrogen = (uint32_t)i, .best = -INFINITY};
+        gg_neighbours_visit(&work->list, atom->frac, LONGEST_BOND_TO_H, offer_parent, &search);
+        work->parent[i] = search.parent;
+        atom->blocks = !search.parent || work->atoms[search.parent - 1].blocks;
     }
 }
 
@@ -148,8 +153,8 @@ static int emptiest_first(const void *left, const void *right)
                                         : (a->atom > b->atom) - (a->atom < b->atom);
 }
 
-/* A displaced atom's weight goes to its fullest neighbours, and on if those are displaced too.
- * A hydrogen then gains in step with its host. */
+/* A displaced atom's weight goes to its fullest neighbours, and onwards if those are displaced too.
+ * A hydrogen's weight then grows by the same factor as its parent's, up to 1. */
 static void pass_weights_on(disorder *work)
 {
     qsort(work->displaced, work->displaced_count, sizeof *work->displaced, emptiest_first);
@@ -160,21 +165,21 @@ static void pass_weights_on(disorder *work)
     }
     for (size_t i = 0; i < work->count; i++) {
         gg_atom *atom = &work->atoms[i];
-        if (!work->host[i] || atom->has_own_weight || work->forms[i] == GG_MAJOR_FORM)
+        if (!work->parent[i] || atom->has_own_weight || work->forms[i] == GG_MAJOR_FORM)
             continue;
-        const gg_atom *host = &work->atoms[work->host[i] - 1];
+        const gg_atom *parent = &work->atoms[work->parent[i] - 1];
         atom->weight =
-            fmax(atom->weight, fmin(1, atom->occupancy * (host->weight / host->occupancy)));
+            fmax(atom->weight, fmin(1, atom->occupancy * (parent->weight / parent->occupancy)));
     }
 }
 
-static void apply_rules(disorder *work, bool *is_rare)
+static void apply_rules(disorder *work, bool *is_mostly_absent)
 {
     for (size_t i = 0; i < work->count; i++)
         work->atoms[i].blocks &= work->forms[i] != GG_MINOR_FORM;
-    yield_to_fuller(work, false, is_rare);
-    follow_hosts(work);
-    yield_to_fuller(work, true, is_rare);
+    displace_by_fuller(work, false, is_mostly_absent);
+    follow_parents(work);
+    displace_by_fuller(work, true, is_mostly_absent);
     pass_weights_on(work);
     for (size_t i = 0; i < work->count; i++) {
         gg_atom *atom = &work->atoms[i];
@@ -191,9 +196,10 @@ static const double *pick_any(const void *atoms, size_t index)
 }
 
 gg_search_outcome gg_keep_major_form(const gg_listing *listing, gg_framework *framework,
-                                     bool *is_rare)
+                                     bool *is_mostly_absent)
 {
     const size_t count = framework->atom_count;
+    /* Most crystals have no disorder, and need no search. */
     size_t first = 0;
     while (first < count && framework->atoms[first].occupancy == 1 &&
            framework->atoms[first].blocks)
@@ -206,18 +212,18 @@ gg_search_outcome gg_keep_major_form(const gg_listing *listing, gg_framework *fr
         .count = count,
         .forms = calloc(count, sizeof *work.forms),
         .may_displace = calloc(count, sizeof *work.may_displace),
-        .host = calloc(count, sizeof *work.host),
+        .parent = calloc(count, sizeof *work.parent),
         .displaced = calloc(count, sizeof *work.displaced),
     };
     bool has_memory =
         gg_neighbours_build(&work.list, &framework->cell, work.atoms, count, pick_any) &&
-        work.forms && work.may_displace && work.host && work.displaced &&
+        work.forms && work.may_displace && work.parent && work.displaced &&
         gg_rank_alternatives(listing, framework, work.forms);
     if (has_memory)
-        apply_rules(&work, is_rare);
+        apply_rules(&work, is_mostly_absent);
     free(work.forms);
     free(work.may_displace);
-    free(work.host);
+    free(work.parent);
     free(work.displaced);
     return gg_neighbours_finish(&work.list, has_memory);
 }
@@ -233,7 +239,7 @@ static void count_overlap(void *context, const gg_neighbour *neighbour)
     count->others += neighbour->id != count->own;
 }
 
-static void share(gg_atom *atom, const gg_site *site, size_t sharers)
+static void share_mass(gg_atom *atom, const gg_site *site, size_t sharers)
 {
     if (!site->is_mass_weighted)
         atom->mass /= (double)sharers;
@@ -261,7 +267,7 @@ gg_search_outcome gg_share_doubled_atoms(const gg_listing *listing, gg_framework
         if (!atom->has_own_blocks)
             gg_neighbours_visit(&list, atom->frac, GG_DOUBLING_DISTANCE, count_overlap, &count);
         if (count.others > 0)
-            share(atom, &listing->sites[atom->site], count.others + 1);
+            share_mass(atom, &listing->sites[atom->site], count.others + 1);
     }
     return gg_neighbours_finish(&list, has_memory);
 }

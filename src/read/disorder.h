@@ -9,10 +9,11 @@
 /* Å. A partly occupied site this close to another is its alternative. */
 #define GG_ALTERNATIVE_DISTANCE 1.0
 
-/* Stops the lesser forms of partly occupied atoms from blocking, and passes their weights on.
- * Marks in `is_rare` the atoms that, with their alternatives, are under half occupied. */
+/* Stops the minor forms of partly occupied atoms from blocking, and passes their weights to the
+ * major ones. Marks in `is_mostly_absent` the atoms that, together with their alternatives, are
+ * under half occupied. */
 gg_search_outcome gg_keep_major_form(const gg_listing *listing, gg_framework *framework,
-                                     bool *is_rare);
+                                     bool *is_mostly_absent);
 
 /* Divides the mass and weight of each full atom other than H by the number of such atoms that
  * overlap it, itself included. */

@@ -13,17 +13,17 @@ static const double SAME_PLACE = 0.005;
 /* How many places are located before the first is searched, to hide the wait for memory. */
 enum { BATCH = 32 };
 
-/* Which operator made an atom. */
+/* What is known of a kept atom, for the images that fall on it. */
 typedef struct {
-    uint32_t op;
+    uint32_t op;           /* the index of the operator that made it */
     uint32_t counted_site; /* from 1: the last site that was counted as merging into it */
-} ancestry;
+} atom_origin;
 
 typedef struct {
     const gg_listing *listing;
     gg_framework *framework;
     gg_nearby kept;
-    ancestry *ancestries;
+    atom_origin *origins;
     gg_loss *merged;
 } expansion;
 
@@ -33,7 +33,8 @@ typedef struct {
     uint32_t site, op;
 } site_image;
 
-/* The low bits of a radius give way to the element: radii that close are equal. */
+/* Only atoms of one kind merge: the same element and radius. The atomic number takes the place of
+ * the radius's lowest seven bits. */
 static uint64_t kind_of(const gg_site *site)
 {
     double radius = fabs(site->radius);
@@ -42,6 +43,7 @@ static uint64_t kind_of(const gg_site *site)
     return (bits & ~(uint64_t)0x7F) | (uint64_t)site->number;
 }
 
+/* For two sites that coincide in the crystal: true if they are listed in different cells. */
 static bool are_lattice_translates(const gg_site *a, const gg_site *b)
 {
     for (int k = 0; k < 3; k++)
@@ -64,11 +66,12 @@ static double charge_of(const gg_site *site)
     return site->has_charge && isfinite(site->charge) ? site->charge : NAN;
 }
 
-/* Two sites listed at one place share it, as Fe(II) and Fe(III) do, and so do two disorder groups.
- * A symmetry copy only repeats its site, except in the Protein Data Bank's formats. */
+/* True if the image adds its occupancy to the atom that it falls on. Two sites listed at one place
+ * do, as Fe(II) and Fe(III), and so do two disorder groups. A symmetry copy only repeats its site,
+ * except in PDB and mmCIF. */
 static bool adds_occupancy(const expansion *work, const site_image *image, gg_nearby_hit hit)
 {
-    const ancestry *earlier = &work->ancestries[hit.point];
+    const atom_origin *earlier = &work->origins[hit.point];
     const gg_site *sites = work->listing->sites, *site = &sites[image->site];
     const gg_site *first = &sites[work->framework->atoms[hit.point].site];
     if (site->group && first->group && site->group != first->group &&
@@ -81,7 +84,7 @@ static bool adds_occupancy(const expansion *work, const site_image *image, gg_ne
 
 static void merge(expansion *work, const site_image *image, gg_nearby_hit hit)
 {
-    ancestry *earlier = &work->ancestries[hit.point];
+    atom_origin *earlier = &work->origins[hit.point];
     gg_atom *atom = &work->framework->atoms[hit.point];
     const gg_site *site = &work->listing->sites[image->site];
     const double before = atom->mass, brought = gg_site_mass(site, site->occupancy);
@@ -105,8 +108,9 @@ static void merge(expansion *work, const site_image *image, gg_nearby_hit hit)
     }
 }
 
-/* Runs once the occupancy is final. Merging leaves rounding in a mass. */
-static void weigh(gg_atom *atom, const gg_site *site)
+/* Sets the atom's final mass and weight, after all merging. A mass that only rounding parts from
+ * the site's own becomes that. */
+static void finish_mass_and_weight(gg_atom *atom, const gg_site *site)
 {
     const double listed = gg_site_mass(site, atom->occupancy);
     if (fabs(atom->mass - listed) <= 1e-12 * listed)
@@ -127,7 +131,7 @@ static gridgen_status place_image(expansion *work, const site_image *image, grid
     GG_TRY(gg_check_atom_count(index + 1, err));
     const gg_site *site = &work->listing->sites[image->site];
     gg_nearby_add(&work->kept, &image->place);
-    work->ancestries[index] = (ancestry){.op = image->op};
+    work->origins[index] = (atom_origin){.op = image->op};
     work->framework->atoms[index] = (gg_atom){
         .frac = {image->frac[0], image->frac[1], image->frac[2]},
         .radius = site->radius,
@@ -171,7 +175,7 @@ static gridgen_status place_all_images(expansion *work, gridgen_error *err)
     }
     gg_atom *atoms = work->framework->atoms;
     for (size_t i = 0; i < work->framework->atom_count; i++)
-        weigh(&atoms[i], &listing->sites[atoms[i].site]);
+        finish_mass_and_weight(&atoms[i], &listing->sites[atoms[i].site]);
     return GRIDGEN_OK;
 }
 
@@ -182,12 +186,12 @@ gridgen_status gg_expand_sites(const gg_listing *listing, gg_framework *framewor
     size_t capacity = images < GG_MAX_ATOMS ? images : GG_MAX_ATOMS;
     expansion work = {.listing = listing, .framework = framework, .merged = merged};
     bool has_memory = gg_nearby_init(&work.kept, &listing->cell, GG_MERGE_DISTANCE, capacity);
-    work.ancestries = calloc(capacity, sizeof *work.ancestries);
+    work.origins = calloc(capacity, sizeof *work.origins);
     framework->atoms = reallocarray(NULL, capacity, sizeof *framework->atoms);
-    gridgen_status status = has_memory && work.ancestries && framework->atoms
+    gridgen_status status = has_memory && work.origins && framework->atoms
                                 ? place_all_images(&work, err)
                                 : gg_out_of_memory(err);
     gg_nearby_free(&work.kept);
-    free(work.ancestries);
+    free(work.origins);
     return status;
 }

@@ -5,10 +5,10 @@
 #include "crystal/framework.h"
 #include "read/listing.h"
 
-/* Å. Atoms closer than these are one, get a warning, and share one atom's mass. */
-#define GG_MERGE_DISTANCE 0.05
-#define GG_OVERLAP_DISTANCE 0.5
-#define GG_DOUBLING_DISTANCE 0.9
+/* Distances between atoms, in Å. */
+#define GG_MERGE_DISTANCE 0.05   /* closer atoms of one element and radius are one atom */
+#define GG_OVERLAP_DISTANCE 0.5  /* closer atoms get a warning */
+#define GG_DOUBLING_DISTANCE 0.9 /* closer full atoms other than H share one atom's mass */
 
 /* Sites or atoms that were left out. Start from {0}. */
 typedef struct {

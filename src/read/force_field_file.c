@@ -58,7 +58,8 @@ static bool is_gas(const char *name)
     return false;
 }
 
-/* O2 is the gas, unless O1 or O3 beside it shows that atoms are listed by label. */
+/* Marks the entries that name a gas as guests. O2 is the gas, unless O1 or O3 beside it shows that
+ * atoms are listed by label. */
 static void mark_gases(gg_force_field *field)
 {
     for (gg_force_field_entry *entry = field->entries; entry < field->entries + field->count;

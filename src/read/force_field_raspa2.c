@@ -11,7 +11,7 @@
 #include "read/force_field_raspa.h"
 #include "read/scan.h"
 
-/* What the lines that are no comments hold, in order. */
+/* The parts of the file, in order. The mixing rule ends the entries. */
 enum { TRUNCATION, TAIL, COUNT, ENTRIES, END };
 
 typedef struct {

@@ -29,9 +29,9 @@ static const gg_format FORMATS[] = {
 
 #define FORMAT_NAMES "cif, cssr, xyz, pdb, poscar, xdatcar, data, dump or json"
 
-/* Formats that other programs convert. A command takes a file called "in", whose extension stands
- * between its two parts. ASE would drop the symmetry of a SHELX file, and Open Babel a MOL2 cell.
- */
+/* Formats that are not read, with a command that converts each. The input's name goes between
+ * `before` and `after`. ASE would drop the symmetry of a SHELX file, and Open Babel the cell of a
+ * MOL2 file. */
 static const struct {
     const char *extensions, *converter, *before, *after;
 } UNREAD[] = {

@@ -20,9 +20,9 @@ typedef struct {
     size_t last_line; /* the last that is not blank */
     bool is_all_read, is_all_split, is_finished, ends_within_line;
     size_t frames_seen;
-    size_t decimals; /* of the last number of the frame before */
+    size_t decimals; /* of the previous frame's last number */
 
-    gg_line_start head_start, head_end;
+    gg_line_start head_start, head_end; /* of the latest head; see gg_frame_bounds */
 
     gridgen_status fault; /* that has ended the reading */
     gridgen_error fault_error;
@@ -34,7 +34,7 @@ struct gridgen_frames {
     gg_slice slice;
     gg_file file; /* not open if the buffer was given */
     char *buffer; /* from the current frame's start on; a NUL follows its bytes */
-    char *head;
+    char *head;   /* a copy of the latest head */
     size_t buffer_capacity, head_capacity;
     cJSON *list; /* of a JSON file, the structures that are left */
     position at;
@@ -56,9 +56,9 @@ static void start_over(gridgen_frames *frames)
 }
 
 static gridgen_status create(const char *path, const gg_format *format, gg_slice slice,
-                             gridgen_frames **made, gridgen_error *err)
+                             gridgen_frames **opened, gridgen_error *err)
 {
-    gridgen_frames *frames = *made = calloc(1, sizeof *frames);
+    gridgen_frames *frames = *opened = calloc(1, sizeof *frames);
     if (!frames || !(frames->path = strdup(path)))
         return gg_out_of_memory(err);
     frames->format = format;
@@ -72,8 +72,9 @@ static char *in_buffer(const gridgen_frames *frames, size_t offset)
     return frames->buffer + (offset - frames->at.buffer_offset);
 }
 
-/* Drops what lies before the current frame, and reads on. A piece grows with the line that it is to
- * end, so that a long line is not searched many times. */
+/* Drops what lies before the current frame, and reads another piece. The piece grows with the
+ * unfinished line, so that a long line is not searched many times. A failure to read becomes the
+ * `fault`. */
 static gridgen_status read_more(gridgen_frames *frames, gridgen_error *err)
 {
     position *at = &frames->at;
@@ -103,10 +104,10 @@ static gridgen_status read_more(gridgen_frames *frames, gridgen_error *err)
 }
 
 gridgen_status gg_frames_open(const char *path, const gg_format *format, gg_slice slice,
-                              gridgen_frames **made, gridgen_error *err)
+                              gridgen_frames **opened, gridgen_error *err)
 {
-    GG_TRY(create(path, format, slice, made, err));
-    gridgen_frames *frames = *made;
+    GG_TRY(create(path, format, slice, opened, err));
+    gridgen_frames *frames = *opened;
     GG_TRY(gg_file_open(path, &frames->file, err));
     GG_TRY(read_more(frames, err));
     if (frames->at.fault != GRIDGEN_OK) {
@@ -124,29 +125,32 @@ gridgen_status gg_frames_open(const char *path, const gg_format *format, gg_slic
 }
 
 gridgen_status gg_frames_of_text(char *text, const char *path, const gg_format *format,
-                                 gg_slice slice, gridgen_frames **made, gridgen_error *err)
+                                 gg_slice slice, gridgen_frames **opened, gridgen_error *err)
 {
-    const gridgen_status status = create(path, format, slice, made, err);
+    const gridgen_status status = create(path, format, slice, opened, err);
     if (status != GRIDGEN_OK) {
         free(text);
         return status;
     }
-    (*made)->buffer = text;
-    (*made)->at.buffer_size = strlen(text);
-    (*made)->at.is_all_read = true;
+    (*opened)->buffer = text;
+    (*opened)->at.buffer_size = strlen(text);
+    (*opened)->at.is_all_read = true;
     return GRIDGEN_OK;
 }
 
-/* Shows the splitter the buffer's whole lines, until one ends a frame. */
+/* Passes the buffer's whole lines to the splitter, until one ends a frame. */
 static void split_lines(gridgen_frames *frames)
 {
     position *at = &frames->at;
     const gg_splitter *splitter = frames->format->splitter;
     const char *const buffer_end = frames->buffer + at->buffer_size;
+    /* Until all is read, a line that ends in the last few bytes waits: the rest of its CR CR LF may
+     * follow. */
     const char *const sure_end = buffer_end + (at->is_all_read ? LONGEST_LINE_END : 0);
     char *line = in_buffer(frames, at->next_line.offset);
     while (line < buffer_end && !at->split.has_ended) {
         char *end = *line == '\n' ? line : line + strcspn(line, "\r\n");
+        /* NUL bytes within the buffer do not end a line. */
         while (*end == '\0' && end < buffer_end)
             end += end[1] ? 1 + strcspn(end + 1, "\r\n") : 1;
         if (end + LONGEST_LINE_END > sure_end)
@@ -173,6 +177,7 @@ static void split_lines(gridgen_frames *frames)
     }
 }
 
+/* Reads on to the end of the current frame. */
 static gridgen_status find_frame(gridgen_frames *frames, const gg_progress *progress, span *found,
                                  gridgen_error *err)
 {
@@ -201,6 +206,7 @@ static gridgen_status find_frame(gridgen_frames *frames, const gg_progress *prog
     return GRIDGEN_OK;
 }
 
+/* Copies the frame's head, if it has one, for the later frames that have none. */
 static gridgen_status keep_head(gridgen_frames *frames, const span *found, gridgen_error *err)
 {
     const size_t size = found->bounds.head_end.offset - found->bounds.start.offset;
@@ -226,7 +232,8 @@ static size_t count_last_decimals(const span *found)
     return c > found->text && c[-1] == '.' ? (size_t)(end - c) : 0;
 }
 
-/* What is wrong with a frame that its reader could take for whole. */
+/* Finds damage that the frame's reader would miss: a failed read, NUL bytes, or a file that is cut
+ * short. */
 static gridgen_status find_fault(const gridgen_frames *frames, const span *found,
                                  gridgen_error *fault)
 {
@@ -257,8 +264,19 @@ static gridgen_status find_fault(const gridgen_frames *frames, const span *found
     return at->last_line ? GRIDGEN_OK : gg_file_is_empty(fault);
 }
 
+/* For a progress bar: how much of the file has been split, or of the slice if that is more. */
+static double share_done(const gridgen_frames *frames, size_t number)
+{
+    const position *at = &frames->at;
+    const size_t bytes_read = at->buffer_offset + at->buffer_size;
+    const double unsplit = (double)(bytes_read - at->next_line.offset);
+    const double of_file = gg_file_share(&frames->file) * (1 - unsplit / (double)(bytes_read + 1));
+    return fmin(fmax(of_file, (double)(number + 1) / (double)frames->slice.stop), 1);
+}
+
+/* Copies the frame out of the buffer, behind the latest head if it has none of its own. */
 static gridgen_status make_frame(const gridgen_frames *frames, const span *found, size_t number,
-                                 gg_frame **made, gridgen_error *err)
+                                 gg_frame **result, gridgen_error *err)
 {
     const position *at = &frames->at;
     gridgen_error fault;
@@ -267,7 +285,7 @@ static gridgen_status make_frame(const gridgen_frames *frames, const span *found
     const bool takes_head = found->bounds.head_end.number == 0 && at->head_end.number > 0;
     const size_t head_size = takes_head ? at->head_end.offset - at->head_start.offset : 0;
     const size_t own_size = status == GRIDGEN_OK ? found->size : 0, size = head_size + own_size;
-    gg_frame *frame = *made =
+    gg_frame *frame = *result =
         malloc(sizeof *frame + size + strlen(frames->path) + strlen(fault.message) + 3);
     if (!frame)
         return gg_out_of_memory(err);
@@ -281,12 +299,8 @@ static gridgen_status make_frame(const gridgen_frames *frames, const span *found
 
     const size_t line = found->bounds.start.number;
     const size_t head_lines_end = takes_head ? at->head_end.number - 1 : 0;
-    const double unsplit = (double)(at->buffer_offset + at->buffer_size - at->next_line.offset);
-    const double share = gg_file_share(&frames->file) *
-                         (1 - unsplit / (double)(at->buffer_offset + at->buffer_size + 1));
     *frame = (gg_frame){
-        .shown = {number, line, text,
-                  fmax(share, (double)(number + 1) / (double)frames->slice.stop)},
+        .shown = {number, line, text, share_done(frames, number)},
         .format = frames->format,
         .path = path,
         .numbering = {.number = takes_head ? at->head_start.number - 1 : 0,
@@ -295,7 +309,6 @@ static gridgen_status make_frame(const gridgen_frames *frames, const span *found
         .fault = status,
         .fault_message = message,
     };
-    frame->shown.share = fmin(frame->shown.share, 1);
     return GRIDGEN_OK;
 }
 
@@ -332,6 +345,7 @@ static gridgen_status find_any_frame(gridgen_frames *frames, const gg_progress *
                                              : find_frame(frames, progress, found, err);
 }
 
+/* For a slice that counts from the end: goes through the file once, and rewinds it. */
 static gridgen_status count_frames(gridgen_frames *frames, const gg_progress *progress,
                                    gridgen_error *err)
 {

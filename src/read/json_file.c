@@ -1,11 +1,10 @@
-/* A JSON file: picks one structure, and passes it to the reader for gridgen's or pymatgen's layout.
- */
+/* A JSON file: picks one structure, and passes it to gridgen's reader or pymatgen's. */
 #include <string.h>
 
 #include "read/choice.h"
 #include "read/formats.h"
 
-/* A list, as database queries return, holds several structures. */
+/* Picks one structure if the document is a list of them, as database queries return. */
 static gridgen_status choose_object(const cJSON *document, const char *block, const cJSON **object,
                                     gridgen_error *err)
 {

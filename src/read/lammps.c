@@ -81,7 +81,8 @@ static int element_of_mass(double mass)
                                                                                            : 0;
 }
 
-/* United atoms, and those that lend mass to a hydrogen or a Drude particle, are a few units off. */
+/* The element that a label can mean and whose mass is within about 4 of `mass`; or 0. United atoms,
+ * and those that lend mass to a hydrogen or a Drude particle, are that far off. */
 static int element_near_mass(const char *label, double mass)
 {
     const gg_atom_name name = gg_read_atom_name(label);
@@ -92,6 +93,7 @@ static int element_near_mass(const char *label, double mass)
     return 0;
 }
 
+/* Gives a united atom, such as CH2, the hydrogens that explain its mass. */
 static void count_hydrogens(gg_site *site, double mass)
 {
     for (int count = 1; site->number > GG_HYDROGEN && count <= MOST_HYDROGENS; count++)
@@ -135,7 +137,7 @@ gridgen_status gg_lammps_site_of(const gg_lammps_type *type, gg_lammps_units uni
     *label = type->label;
     site->type = gg_type_number(type->number);
     if (options->types && type->number > 0) {
-        /* If the type is not named, the listing's own turn says so. */
+        /* gg_resolve_species reports a type that `types` lacks, with the atom's line. */
         const gridgen_status status =
             gg_apply_types(&(gg_listing){.sites = site, .site_count = 1}, options->types, err);
         GG_TRY(gg_is_bad_input(status) ? GRIDGEN_OK : status);

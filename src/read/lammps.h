@@ -6,8 +6,8 @@
 #include "read/read.h"
 
 typedef struct {
-    double length, mass; /* in Å and g/mol; a mass of 0 for units that tell no element */
-    double charge;       /* in e; NaN for reduced units */
+    double length, mass; /* the file's units in Å and g/mol; the mass is 0 for reduced units */
+    double charge;       /* its unit in e; NaN for reduced units */
 } gg_lammps_units;
 
 /* Those of the `units` style `name`, which is NULL if the file does not state it. */
@@ -23,7 +23,8 @@ void gg_lammps_read_charge(const char *word, gg_lammps_units units, gg_site *sit
 /* The vectors of a box from its ends along x, y and z, and its tilts xy, xz and yz. */
 gg_matrix gg_lammps_box(const double low[3], const double high[3], const double tilt[3]);
 
-/* Where this holds for every mass, they are reduced units or fillers, and tell no element. */
+/* If this holds for every mass in a file, they are reduced units or fillers, and tell no
+ * element. */
 static inline bool gg_lammps_is_placeholder(double mass, gg_lammps_units units)
 {
     return mass * units.mass <= 1;
@@ -35,7 +36,9 @@ typedef struct {
     const char *element, *label, *mass;
 } gg_lammps_type;
 
-/* Makes `site` a Cartesian one of that type, and gives the label to list it with. */
+/* Sets `site` to a Cartesian site of that type, without a position, and `*label` to its label or
+ * NULL. The element comes from `types`, else the element's column, else the mass, else later from
+ * the label. */
 gridgen_status gg_lammps_site_of(const gg_lammps_type *type, gg_lammps_units units,
                                  const gg_read_options *options, gg_site *site, const char **label,
                                  gridgen_error *err);
@@ -53,7 +56,8 @@ typedef struct {
 gridgen_status gg_lammps_add_site(gg_listing *listing, const gg_site *site, const char *label,
                                   size_t id, gg_lammps_order *order, gridgen_error *err);
 
-/* LAMMPS writes atoms in any order. By their IDs, each has the same index in every frame. */
+/* Sorts the sites by ID. LAMMPS writes atoms in any order, and this gives each the same index in
+ * every frame. */
 gridgen_status gg_lammps_sort_sites(gg_listing *listing, gg_lammps_order *order,
                                     gridgen_error *err);
 

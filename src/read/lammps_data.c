@@ -10,15 +10,16 @@
 #include "read/messages.h"
 #include "read/users_cell.h"
 
-enum { MOST_WORDS = 16, IMAGE_FLAGS = 3, MOST_TYPES = 100000 };
+enum { MOST_WORDS = 16, IMAGE_FLAGS = 3, MOST_TYPES = 100000, ALL_AXES = 7 /* as bits */ };
 
-/* Columns count from 0, which is the ID; so a charge's 0 means none. */
+/* An atom style's columns, counted from 0. Column 0 is the ID, so a `charge` of 0 means none. */
 typedef struct {
     const char *names;
-    size_t type, charge, x, count; /* a count of 0 for any */
+    size_t type, charge, x, count; /* `count` is 0 if any number of columns may follow */
 } atom_style;
 
-/* As in LAMMPS's manual for read_data. Where a file names none, the first that fits is taken. */
+/* As in LAMMPS's manual for read_data. Only the first GUESSED_STYLES are tried for a file that
+ * names none. */
 enum { GUESSED_STYLES = 5 };
 static const atom_style STYLES[] = {
     {"atomic", 1, 0, 2, 5},
@@ -83,6 +84,7 @@ static gridgen_status read_header_line(data_file *file, char *line, gridgen_erro
 {
     static const char *const BOX_WORDS[] = {"xlo",  "ylo",  "zlo", "avec",
                                             "bvec", "cvec", "xy",  NULL};
+    enum { FIRST_VECTOR = 3, TILTS = 6 }; /* among those words */
     char *words[MOST_WORDS + 1] = {NULL};
     const size_t count = gg_split_words(line, words, MOST_WORDS);
     size_t numbers = 0;
@@ -97,25 +99,29 @@ static gridgen_status read_header_line(data_file *file, char *line, gridgen_erro
     if (numbers == count)
         return GRIDGEN_OK;
     const int kind = gg_text_find(words[numbers], BOX_WORDS);
+    const size_t needed = kind < FIRST_VECTOR ? 2 : 3;
     double values[3];
-    if (numbers != (kind < 3 ? 2 : 3))
-        return gg_bad_input(err, "%s needs %d numbers before it", words[numbers], kind < 3 ? 2 : 3);
+    if (numbers != needed)
+        return gg_bad_input(err, "%s needs %zu numbers before it", words[numbers], needed);
     for (size_t k = 0; k < numbers; k++)
         GG_TRY(gg_lammps_read_lengths(&words[k], 1, file->units, "an entry of the box", &values[k],
                                       err));
-    if (kind < 3) {
+    if (kind < FIRST_VECTOR) {
         file->low[kind] = values[0];
         file->high[kind] = values[1];
         file->bounded_axes |= 1u << kind;
+    } else if (kind < TILTS) {
+        memcpy(file->vectors.row[kind - FIRST_VECTOR], values, sizeof values);
+        file->given_vectors |= 1u << (kind - FIRST_VECTOR);
     } else {
-        memcpy(kind < 6 ? file->vectors.row[kind - 3] : file->tilt, values, sizeof values);
-        file->given_vectors |= 1u << (kind - 3) & 7;
+        memcpy(file->tilt, values, sizeof values);
     }
     file->box_line = file->lines.number;
     return GRIDGEN_OK;
 }
 
-/* A row that starts with a type's label has a number after it. */
+/* A heading starts with a letter, and so does its second word if it has one. A row may start with a
+ * type's label, but then a number follows. */
 static bool is_heading(const char *text)
 {
     const char *second = gg_skip_blanks(text + strcspn(text, " \t"));
@@ -134,7 +140,8 @@ static section *section_named(data_file *file, char *heading)
                                                  : NULL;
 }
 
-/* Text among the header's lines, such as a second line of the title, does not end it. */
+/* Reads the header, and notes the rows of the sections that matter. Only one of those sections ends
+ * the header, so other text, such as a second line of the title, does not. */
 static gridgen_status find_sections(data_file *file, gridgen_error *err)
 {
     section *current = NULL;
@@ -165,10 +172,10 @@ static gridgen_status find_sections(data_file *file, gridgen_error *err)
 static gridgen_status read_box(data_file *file, gg_listing *listing, gridgen_error *err)
 {
     file->lines.number = file->box_line ? file->box_line : 1;
-    if (file->given_vectors != 7 && file->bounded_axes != 7)
+    if (file->given_vectors != ALL_AXES && file->bounded_axes != ALL_AXES)
         return gg_use_users_cell(listing, file->options->cell,
                                  "there is no whole box; add xlo xhi, ylo yhi and zlo zhi", err);
-    if (file->given_vectors != 7)
+    if (file->given_vectors != ALL_AXES)
         file->vectors = gg_lammps_box(file->low, file->high, file->tilt);
     return gg_use_vectors(listing, &file->vectors, true, file->options->cell, err);
 }
@@ -242,7 +249,8 @@ static gridgen_status read_masses(data_file *file, gridgen_error *err)
     return GRIDGEN_OK;
 }
 
-/* Cuts up a copy of the row's start, since the row is yet to be read. */
+/* True if the row has the style's columns, perhaps with image flags, and a known type. It works on
+ * a copy, since the row is yet to be read. */
 static bool fits_style(const data_file *file, const row *atom, const atom_style *style)
 {
     char copy[512], *words[MOST_WORDS];
@@ -269,8 +277,8 @@ static const atom_style *style_named(char *comment)
     return NULL;
 }
 
-/* Of the styles that fit the first atom, the one that fits the most, so that a damaged row is
- * blamed for itself. */
+/* The style that fits the most rows from the first on; on a tie, the first. So a damaged row is
+ * blamed itself, and does not spoil the guess. NULL if none fits the first row. */
 static const atom_style *guess_style(const data_file *file)
 {
     const atom_style *best = NULL;

@@ -9,7 +9,8 @@
 #include "read/type_numbers.h"
 #include "read/users_cell.h"
 
-/* The columns that are read. Positions come in the order in which they are preferred. */
+/* The role of each column that is read, as an index into COLUMNS. The kinds of position come in
+ * order of preference. */
 enum { ID, TYPE, ELEMENT, LABEL, MASS, CHARGE, X, XU = X + 3, XS = XU + 3, ROLES = XS + 6 };
 static const char *const COLUMNS[ROLES + 1] = {
     "id", "type", "element", "typelabel", "mass", "q",  "x",   "y",   "z",
@@ -36,9 +37,9 @@ typedef struct {
 
     uint8_t roles[MOST_COLUMNS]; /* ROLES for a column that is not read */
     size_t column_count;
-    int position; /* the role of the x that is read */
-    known_type known[KNOWN_TYPES];
-    bool has_species; /* some type has more to it than a placeholder of a mass */
+    int position;                  /* the role of the x that is read */
+    known_type known[KNOWN_TYPES]; /* a cache, by a hash of the type */
+    bool has_species;              /* some type has more than a placeholder for a mass */
     gg_lammps_order order;
 } dump;
 
@@ -69,6 +70,7 @@ static void take_bounds(dump *file, double rows[3][4])
 static gridgen_status read_box(dump *file, char *rest, gg_listing *listing, gridgen_error *err)
 {
     const size_t item_line = file->lines.number;
+    /* Numbers in a row: a vector and the origin; bounds and a tilt; or only bounds. */
     const int width = strcasestr(rest, "abc") ? 4 : strcasestr(rest, "xy") ? 3 : 2;
     bool is_periodic = true;
     for (const char *word; (word = gg_next_word(&rest));)
@@ -119,10 +121,12 @@ static gridgen_status read_columns(dump *file, char *names, gridgen_error *err)
     return GRIDGEN_OK;
 }
 
-/* Reads up to and with the item ATOMS. Other items are passed over. */
+/* Reads the items up to and including the heading of ATOMS. Unknown items are passed over. */
 static gridgen_status read_items(dump *file, gg_listing *listing, gg_warnings *warnings,
                                  gridgen_error *err)
 {
+    static const char *const ITEMS[] = {"UNITS", "NUMBER", "BOX", "ATOMS", NULL};
+    enum { UNITS, NUMBER, BOX, ATOMS };
     for (bool has_item = false;;) {
         char *line;
         GG_TRY(next_line(file, &line, err));
@@ -132,22 +136,21 @@ static gridgen_status read_items(dump *file, gg_listing *listing, gg_warnings *w
         has_item |= is_item;
         char *rest = line + (is_item ? 5 : strlen(line));
         const char *item = gg_next_word(&rest);
-        switch (gg_text_find(item ? item : "",
-                             (const char *const[]){"UNITS", "NUMBER", "BOX", "ATOMS", NULL})) {
-        case 0:
+        switch (gg_text_find(item ? item : "", ITEMS)) {
+        case UNITS:
             GG_TRY(next_line(file, &line, err));
             file->units = gg_lammps_units_named(gg_trim(line), warnings);
             break;
-        case 1:
+        case NUMBER:
             GG_TRY(next_line(file, &line, err));
             if (!(file->has_count = gg_is_count(gg_trim(line), &file->count)))
                 return gg_bad_input(err, "this line must hold the number of atoms");
             GG_TRY(gg_check_atom_count(file->count, err));
             break;
-        case 2:
+        case BOX:
             GG_TRY(read_box(file, rest, listing, err));
             break;
-        case 3:
+        case ATOMS:
             if (!file->has_count || !file->has_box)
                 return gg_bad_input(err, "ITEM: %s must come before the atoms; add it",
                                     file->has_box ? "NUMBER OF ATOMS" : "BOX BOUNDS");
@@ -163,7 +166,8 @@ static bool is_same_word(const char *a, const char *b)
     return a == b || (a && b && strcmp(a, b) == 0);
 }
 
-/* Most atoms are of a type that has been seen. A type that is no number is its label. */
+/* Finds the atom's type in the cache, or works out its site and puts it there. A type that is no
+ * number is its label. */
 static gridgen_status find_type(dump *file, char *const words[ROLES], const known_type **found,
                                 gridgen_error *err)
 {

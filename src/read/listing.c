@@ -69,13 +69,13 @@ gridgen_status gg_listing_add_copy(gg_listing *listing, size_t count, const gg_m
     bool moves = false;
     for (int i = 0; i < 3; i++)
         moves |= matrix->row[i][i] != 1 || shift[i] != 0;
-    const gg_matrix turn = gg_matrix_transpose(matrix);
+    const gg_matrix rotation = gg_matrix_transpose(matrix);
     for (size_t i = 0; moves && i < count; i++) {
         gg_site copy = listing->sites[i];
         if (!copy.is_cartesian)
             gg_transform(copy.position, &listing->cell, copy.position);
         copy.is_cartesian = true;
-        gg_transform(copy.position, &turn, copy.position);
+        gg_transform(copy.position, &rotation, copy.position);
         for (int k = 0; k < 3; k++)
             copy.position[k] += shift[k];
         GG_TRY(gg_listing_add_site(listing, &copy, NULL, err));
@@ -122,7 +122,8 @@ gridgen_status gg_listing_add_triplet(gg_listing *listing, const char *text, siz
     return GRIDGEN_OK;
 }
 
-/* With the identity first, the listed sites are the atoms that are kept. */
+/* With the identity first, a site's listed position is the one that is kept when its copies
+ * merge. */
 gridgen_status gg_listing_tidy_operators(gg_listing *listing, gridgen_error *err)
 {
     size_t at = 0;
@@ -138,17 +139,18 @@ gridgen_status gg_listing_tidy_operators(gg_listing *listing, gridgen_error *err
     return GRIDGEN_OK;
 }
 
-void gg_listing_apply_frame(gg_listing *listing, const gg_matrix *matrix, const double shift[3])
+void gg_listing_apply_scale(gg_listing *listing, const gg_matrix *matrix, const double shift[3])
 {
     const double rounding = 2e-3; /* such matrices have about four significant digits */
     gg_matrix to_fractional = gg_matrix_transpose(matrix);
-    gg_matrix turn = gg_matrix_product(&to_fractional, &listing->cell);
+    /* If the matrix fits the cell, this is a rotation: from the file's axes to the usual ones. */
+    gg_matrix rotation = gg_matrix_product(&to_fractional, &listing->cell);
     bool is_usual = shift[0] == 0 && shift[1] == 0 && shift[2] == 0;
     for (int i = 0; i < 3; i++) {
         for (int k = 0; k < 3; k++) {
-            if (!(fabs(gg_dot(turn.row[i], turn.row[k]) - (i == k)) < 5 * rounding))
+            if (!(fabs(gg_dot(rotation.row[i], rotation.row[k]) - (i == k)) < 5 * rounding))
                 return;
-            is_usual = is_usual && fabs(turn.row[i][k] - (i == k)) < rounding;
+            is_usual = is_usual && fabs(rotation.row[i][k] - (i == k)) < rounding;
         }
     }
     for (size_t i = 0; !is_usual && i < listing->site_count; i++) {
@@ -180,11 +182,12 @@ void gg_listing_measure_spans(const gg_listing *listing, bool of_cartesian, cons
 
 gridgen_status gg_listing_check_fractions(const gg_listing *listing, gridgen_error *err)
 {
-    const double many = 5, one_cell = 1.25; /* molecules may stick out of it */
+    const double many_cells = 5;
+    const double one_cell = 1.25; /* molecules may stick out of it */
     double as_listed[3], as_cartesian[3];
     gg_listing_measure_spans(listing, false, &(gg_matrix){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}},
                              as_listed);
-    if ((as_listed[0] > many) + (as_listed[1] > many) + (as_listed[2] > many) < 2)
+    if ((as_listed[0] > many_cells) + (as_listed[1] > many_cells) + (as_listed[2] > many_cells) < 2)
         return GRIDGEN_OK;
     const gg_matrix inverse = gg_matrix_inverse(&listing->cell);
     gg_listing_measure_spans(listing, false, &inverse, as_cartesian);

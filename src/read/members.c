@@ -7,14 +7,15 @@
 
 enum { LONGEST_KEY = 24 };
 
-/* Keeps the letters and digits, in lower case. False if it is too long to be near a known key. */
-static bool squeeze(const char *key, char squeezed[LONGEST_KEY])
+/* Copies the key in lower case, without its separators. False if it is too long to be near a known
+ * key. */
+static bool normalise(const char *key, char normalised[LONGEST_KEY])
 {
     size_t length = 0;
     for (; *key && length < LONGEST_KEY - 1; key++)
         if (!strchr("_-. ", *key))
-            squeezed[length++] = (char)tolower((unsigned char)*key);
-    squeezed[length] = '\0';
+            normalised[length++] = (char)tolower((unsigned char)*key);
+    normalised[length] = '\0';
     return *key == '\0';
 }
 
@@ -30,7 +31,8 @@ static bool is_within(const char *a, const char *b, int slips)
                          (a[0] == b[1] && a[1] == b[0] && is_within(a + 2, b + 2, slips - 1)));
 }
 
-/* A slip of the hand, an abbreviation, or another form of the word. */
+/* True if `key` is a typing error for `known`, an abbreviation of it, or another form of the
+ * word. */
 static bool is_near_miss(const char *key, const char *known)
 {
     static const char *const FORMS[][2] = {
@@ -45,7 +47,7 @@ static bool is_near_miss(const char *key, const char *known)
         {"symmetryoperators", "symmetry"},
     };
     char typed[LONGEST_KEY], meant[LONGEST_KEY];
-    if (!squeeze(key, typed) || !squeeze(known, meant))
+    if (!normalise(key, typed) || !normalise(known, meant))
         return false;
     for (size_t i = 0; i < GG_COUNT(FORMS); i++)
         if (*typed == *FORMS[i][0] && strcmp(typed, FORMS[i][0]) == 0 &&

@@ -18,7 +18,7 @@ typedef struct {
 gridgen_status gg_pick_members(const cJSON *object, const char *const *keys, const cJSON **members,
                                gg_unknown_keys *unknown, gridgen_error *err);
 
-/* The same as gg_read_charge, for `item`, which may be NULL. */
+/* As gg_read_charge, for a JSON value, which may be NULL. */
 void gg_json_charge(const cJSON *item, gg_site *site);
 
 /* Three rows of three numbers. */

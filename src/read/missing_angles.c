@@ -5,6 +5,7 @@ static int missing_count(const gg_listing *listing)
     return listing->lacks_angle[0] + listing->lacks_angle[1] + listing->lacks_angle[2];
 }
 
+/* How badly a trial cell suits the listed operators and the named group. */
 static double misfit_of(const gg_listing *listing, const gg_matrix *cell)
 {
     gg_space_group group;
@@ -54,6 +55,7 @@ gridgen_status gg_check_missing_angles(const gg_listing *listing, const gg_opera
     for (int k = 0; k < 3 && missing_count(listing) < 3; k++) {
         if (!listing->lacks_angle[k])
             continue;
+        /* The symmetry fixes an angle if changing it by 5 degrees spoils the fit. */
         gg_cell_parameters bent = listing->parameters;
         gg_matrix cell;
         bent.angle[k] -= 5;

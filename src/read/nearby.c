@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-/* Bins as wide as this many reaches mostly need no look at their neighbours, and still bound how
- * many points one can hold. */
+/* In units of the reach. In a bin this wide, most searches need no neighbouring bin, and the number
+ * of points is still bounded. */
 static const double WIDEST_BIN = 12;
 
 enum { CACHED_BYTES = 1 << 20 };
@@ -56,8 +56,9 @@ static size_t next_slot(const gg_nearby *set, size_t slot)
     return slot + 1 < set->slot_count ? slot + 1 : 0;
 }
 
-/* Only a table that outgrows the cache gains by it. Bins outside the cell are few, and fetch a
- * wrong slot. Inlined, because gcc drops a call that does nothing but prefetch. */
+/* Prefetching helps only a table that outgrows the cache. Bins outside the cell are not wrapped,
+ * and so fetch a wrong slot, but they are few. Inlined, because gcc drops a call that does nothing
+ * but prefetch. */
 static inline __attribute__((always_inline)) void prefetch_slots(const gg_nearby *set,
                                                                  const gg_nearby_point *place)
 {
@@ -107,7 +108,7 @@ static size_t search_bin(const gg_nearby *set, const gg_nearby_point *place, con
         for (int k = 0; k < 3; k++)
             offset[k] = point->bin[k] - place->bin[k] + (bin[k] - inside[k]);
         gg_transform(offset, &set->bins.edges, offset);
-        /* Points written exactly `reach` apart are not closer, whichever way they round. */
+        /* The factor keeps out points that are exactly `reach` apart, however they round. */
         if (gg_dot(offset, offset) < set->reach * set->reach * (1 - 1e-9))
             count = insert_hit(hits, count, (gg_nearby_hit){index, gg_length(offset)});
     }

@@ -1,7 +1,9 @@
-/* A periodic set of points that tells, in constant time, which of them lie near a place.
+/* A periodic spatial hash: a growing set of points that tells, in constant time, which of them lie
+ * near a place.
  *
- * The time stays constant as long as the points of one kind keep `reach` apart, so add a point
- * only when none was found. Unlike a cell list, it then bears heaps of any size. */
+ * The time stays constant as long as the points of one kind keep `reach` apart, so add a point only
+ * when none was found. Unlike the cell list of crystal/neighbours.h, it then copes with any number
+ * of atoms at one place. */
 #ifndef GG_READ_NEARBY_H
 #define GG_READ_NEARBY_H
 
@@ -17,7 +19,7 @@ typedef struct {
 } gg_nearby_point;
 
 typedef struct {
-    uint32_t tag;   /* of the hash of the point's bin and kind */
+    uint32_t tag;   /* the low bits of the hash of the point's bin and kind */
     uint32_t point; /* from 1; 0 in an empty slot */
 } gg_nearby_slot;
 
@@ -26,7 +28,7 @@ typedef struct {
     double reach;            /* Å */
     gg_nearby_point *points; /* owned; in the order added */
     size_t count;
-    gg_nearby_slot *slots; /* owned; an open hash table */
+    gg_nearby_slot *slots; /* owned; a hash table with linear probing */
     size_t slot_count;
 } gg_nearby;
 
@@ -35,7 +37,8 @@ typedef struct {
     double distance;
 } gg_nearby_hit;
 
-/* More than can lie within reach of one place, their periodic images included. */
+/* More than can lie within reach of one place, unless the cell is thinner than the reach. Further
+ * hits are left out. */
 enum { GG_NEARBY_MOST_HITS = 16 };
 
 /* Makes room for `capacity` points. False without memory; the caller frees `set` even then. */

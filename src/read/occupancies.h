@@ -4,7 +4,8 @@
 
 #include "read/listing.h"
 
-/* Gives each site an occupancy over 0 and up to 1, and drops the `empty` ones. */
+/* Gives each site an occupancy over 0 and up to 1. Drops the sites at 0 or less, and counts them in
+ * `empty`. */
 void gg_settle_occupancies(gg_listing *listing, gg_site_tally *empty, gg_warnings *warnings);
 
 #endif

@@ -9,13 +9,13 @@
 #include "read/missing_angles.h"
 #include "read/symmetry_fit.h"
 
-/* The file's name without the origin or axes that it may state, and the user's in their place. */
+/* Replaces any origin or axes in the file's names for its group by the user's `setting`. */
 static void add_setting(gg_group_names *names, const char *setting)
 {
     gg_group_names bare = {0};
     for (size_t i = 0; i < GG_COUNT(names->symbols); i++) {
         names->symbols[i][strcspn(names->symbols[i], ":")] = '\0';
-        if (strlen(setting) > 1) /* it tells the axes too */
+        if (strlen(setting) > 1) /* it gives the axes too, so only the group's number counts */
             gg_group_names_add_number_of(&bare, names->symbols[i]);
         else
             gg_group_names_add(&bare, names->symbols[i]);
@@ -55,11 +55,13 @@ gridgen_status gg_override_symmetry(gg_listing *listing, const char *space_group
     return GRIDGEN_OK;
 }
 
+/* Turns a fault that the reader noted, if there is one, into an error. */
 static gridgen_status raise_fault(const gridgen_error *fault, gridgen_error *err)
 {
     return fault->message[0] ? gg_bad_input(err, "%s", fault->message) : GRIDGEN_OK;
 }
 
+/* Puts where the group was named before a failure's message. */
 static gridgen_status at_name(gridgen_status status, const gg_listing *listing, gridgen_error *err)
 {
     if (listing->has_users_group)
@@ -67,7 +69,9 @@ static gridgen_status at_name(gridgen_status status, const gg_listing *listing, 
     return listing->group_line > 0 ? gg_at_line(status, listing->group_line, err) : status;
 }
 
-/* The user's number means the standard setting. A file's may mean any. */
+/* For a group whose names allow several settings that fit the cell. If it has only a number and
+ * they give different atoms, a file's number is refused, and the user's means the standard
+ * setting. */
 static gridgen_status check_other_settings(const gg_listing *listing, const gg_space_group *group,
                                            gg_warnings *warnings, gridgen_error *err)
 {
@@ -109,14 +113,15 @@ static gridgen_status use_named_group(gg_listing *listing, gg_provenance *proven
     return GRIDGEN_OK;
 }
 
-/* The group that a list is held against: by all names if `in_full` and they agree, else by the
- * first symbol or number that is known, else by the Hall symbol. `*is_found` may come out false. */
-static gridgen_status find_group_beside_list(const gg_listing *listing, bool in_full,
+/* The named group that a list of operators is compared with. It is looked up by all names together
+ * if `uses_all_names` and they agree, else by the first symbol or number that is known, else by the
+ * Hall symbol. `*is_found` is false if none is. */
+static gridgen_status find_group_beside_list(const gg_listing *listing, bool uses_all_names,
                                              gg_space_group *group, bool *is_found,
                                              gridgen_error *err)
 {
     const gg_group_names *names = &listing->group;
-    gridgen_status status = in_full && gg_group_names_first(names)
+    gridgen_status status = uses_all_names && gg_group_names_first(names)
                                 ? gg_space_group_look_up(names, &listing->cell, group, err)
                                 : GRIDGEN_BAD_INPUT;
     for (size_t i = 0; status == GRIDGEN_BAD_INPUT && i <= GG_COUNT(names->symbols); i++) {
@@ -132,7 +137,8 @@ static gridgen_status find_group_beside_list(const gg_listing *listing, bool in_
     return status == GRIDGEN_BAD_INPUT ? GRIDGEN_OK : status;
 }
 
-/* A list for a primitive cell lacks the centring of a group that is named for another cell. */
+/* True if the list has fewer operators than the group. If the group does not fit the cell, the list
+ * may be for the primitive cell, and then need not have the centring. */
 static bool is_short(const gg_listing *listing, const gg_space_group *group)
 {
     size_t centrings = 0;
@@ -143,8 +149,11 @@ static bool is_short(const gg_listing *listing, const gg_space_group *group)
            group->count;
 }
 
-/* Where the names leave the setting open, a wrong one may collide by chance. So either all must,
- * or one must with most of its copies. `*site` is empty if the group does not collide. */
+/* Names a site whose copy, under the named group, would fall on another site; that is a sign that
+ * the file lists them all already. `site` is empty if there is none.
+ *
+ * Where the names allow several settings, a wrong one may collide by chance. So either all of them
+ * must collide, or one must with most of its copies. */
 static gridgen_status find_colliding_site(const gg_listing *listing, char site[GG_SITE_NAME_SIZE],
                                           gridgen_error *err)
 {
@@ -169,7 +178,8 @@ static gridgen_status find_colliding_site(const gg_listing *listing, char site[G
     return GRIDGEN_OK;
 }
 
-/* Leaves `fault` empty if the list is sound, though it may be short. */
+/* Says in `fault` why the listed operators cannot be used. It stays empty if they are a group that
+ * fits the cell, even one that is smaller than the named group. */
 static void find_fault(const gg_listing *listing, gridgen_error *fault)
 {
     const gg_operator *ops = listing->operators;
@@ -184,8 +194,10 @@ static void find_fault(const gg_listing *listing, gridgen_error *fault)
         gg_error_set(fault, "the %zu listed symmetry operators do not form a group", count);
 }
 
-static gridgen_status judge_list(gg_listing *listing, gg_provenance *provenance,
-                                 gg_warnings *warnings, gridgen_error *err)
+/* Keeps the listed operators, or replaces them by the named group's if they are faulty or too few
+ * and that group puts no site on another. */
+static gridgen_status choose_list_or_name(gg_listing *listing, gg_provenance *provenance,
+                                          gg_warnings *warnings, gridgen_error *err)
 {
     const char *name = gg_group_names_first(&listing->group);
     const size_t count = listing->operator_count;
@@ -240,7 +252,7 @@ gridgen_status gg_settle_operators(gg_listing *listing, gg_provenance *provenanc
     GG_TRY(check_image_count(listing, err));
     if (listing->operator_count > 0 || listing->broken_operator.message[0]) {
         GG_TRY(gg_listing_tidy_operators(listing, err));
-        GG_TRY(judge_list(listing, provenance, warnings, err));
+        GG_TRY(choose_list_or_name(listing, provenance, warnings, err));
     } else if (gg_group_names_first(&listing->group)) {
         GG_TRY(use_named_group(listing, provenance, warnings, err));
     } else {

@@ -7,11 +7,13 @@
 typedef struct {
     const gg_framework *framework;
     gg_nearby apart;   /* atoms that keep their distance from each other */
-    uint32_t *atom_of; /* each of those */
+    uint32_t *atom_of; /* the index of each of those among the framework's atoms */
     bool *crowded;     /* for each atom: it is too close to one of them */
     bool *touched;     /* for each of them: a crowded atom is too close */
 } overlap_search;
 
+/* Sorts the atoms, in their order, into those that are apart from all picked so far and the crowded
+ * ones. */
 static void pick_atoms_apart(overlap_search *work, bool only_full)
 {
     for (size_t i = 0; i < work->framework->atom_count; i++) {
@@ -28,8 +30,8 @@ static void pick_atoms_apart(overlap_search *work, bool only_full)
     }
 }
 
-/* An atom that is apart can only overlap a crowded one, so those find them all. Pairs are never
- * listed: a heap of atoms at one point has too many. */
+/* Counts the crowded atoms, and the others that they touch. That finds all, since no two of the
+ * others overlap. Pairs are never listed: a heap of atoms at one point has too many. */
 static void count_crowded(overlap_search *work, gg_overlaps *overlaps)
 {
     for (size_t i = 0; i < work->framework->atom_count; i++) {

@@ -29,8 +29,9 @@ typedef struct {
     size_t copy_row_count, copy_row_capacity;
 } pdb_file;
 
-/* Where an old file has lost its columns, the entry's code still shows: it follows the count Z, and
- * is a digit and three more digits or capitals. */
+/* Cuts off the entry's code in an old file whose columns are lost. The code follows the count Z, is
+ * one to three digits and then capitals or digits, four in all, and has the line's number after
+ * it. */
 static void cut_entry_code(char *text)
 {
     char *end_of_z = NULL;
@@ -48,8 +49,8 @@ static void cut_entry_code(char *text)
     }
 }
 
-/* The symbol stands in columns 56 to 66, and the count Z after it. Where the gap does not tell
- * whether a last number is Z, it is if the symbol means nothing with it. */
+/* Reads the space group from the rest of CRYST1, where the count Z follows it. A last number is
+ * taken for Z if a wide gap parts it from the symbol, or if the text names no group with it. */
 static void read_symbol(char *text, gg_group_names *names)
 {
     cut_entry_code(text);
@@ -65,7 +66,8 @@ static void read_symbol(char *text, gg_group_names *names)
     gg_group_names_add(names, gg_trim(text));
 }
 
-/* Edges of 1,000 Å and more touch each other, so the columns come first. */
+/* Reads CRYST1 by its columns, since edges of 1,000 Å and more touch each other; or by its words if
+ * it does not keep to the columns. */
 static gridgen_status read_cell(char *line, const gg_cell_parameters *users_cell,
                                 gg_listing *listing, gridgen_error *err)
 {
@@ -114,7 +116,7 @@ static gridgen_status apply_scale(const record scale[3], gg_listing *listing, gr
         if (!scan_matrix_row(scale[i].text + 6, matrix.row[i], &shift[i]))
             return gg_bad_input(err, "line %zu: SCALE needs four numbers; correct or remove it",
                                 scale[i].line);
-    gg_listing_apply_frame(listing, &matrix, shift);
+    gg_listing_apply_scale(listing, &matrix, shift);
     return GRIDGEN_OK;
 }
 
@@ -185,7 +187,8 @@ static void cut_line_number(char *line)
         line[72] = '\0';
 }
 
-/* A model is a run of atoms. Trajectories part them with MODEL, END or only a new cell. */
+/* Notes one line. A model is a run of atoms, and trajectories part them with MODEL, END or only a
+ * new cell. */
 static gridgen_status read_record(char *line, size_t number, pdb_file *file, gg_listing *listing,
                                   gridgen_error *err)
 {

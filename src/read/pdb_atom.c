@@ -33,7 +33,8 @@ static void copy_word(char copy[WORD_SIZE], const char *word)
     copy[length] = '\0';
 }
 
-/* A word out of place is the element only if the name starts with it: it may name a segment. */
+/* A word outside the element's columns may name a segment. It counts as the element only if the
+ * atom's name starts with it. */
 static bool is_element_of(const char *word, const char *name)
 {
     return word && gg_element_number(word) >= 0 && gg_starts_with(name, word);
@@ -57,6 +58,7 @@ static void find_element(const char *line, atom_names *names)
             copy_word(names->element, word);
 }
 
+/* False if the line does not keep to the format's columns. */
 static bool read_columns(const char *line, gg_site *site, atom_names *names)
 {
     char field[WORD_SIZE];
@@ -73,9 +75,11 @@ static bool read_columns(const char *line, gg_site *site, atom_names *names)
     /* An occupancy with more decimals runs on, unless that is a B factor in its own columns. */
     const bool runs_on = length > 60 && gg_is_digit(line[60]) && (length < 64 || line[63] != '.');
     copy_word(names->occupancy, gg_pdb_field(line, 55, runs_on ? 66 : 60, field));
+    /* A name that starts in column 14 and fills 16 may run on into 17. */
     copy_word(names->name,
               gg_pdb_field(line, 13, 17 - (line[12] != ' ' || line[15] == ' '), field));
     copy_word(names->residue, gg_pdb_field(line, 18, 20, field));
+    /* Column 17 is the alternate location, and 22 to 27 are the chain and the residue's number. */
     if (line[16] != ' ' && (line[15] == ' ' || !gg_is_digit(line[16]))) {
         site->group = gg_disorder_key(0, line + 16, 1);
         site->assembly = gg_disorder_key(0, line + 21, 6);
@@ -92,7 +96,7 @@ static const char *scan_decimal(const char *text, double *value)
     return end && memchr(text, '.', (size_t)(end - text)) ? end : NULL;
 }
 
-/* Passing over such a word would take y, z and the occupancy for the position. */
+/* True for a damaged number. Passing over it would take y, z and the occupancy for the position. */
 static bool is_broken_number(const char *word)
 {
     static const char *const NOT_FINITE[] = {"nan", "-nan", "inf", "-inf", NULL};
@@ -148,8 +152,8 @@ static bool is_water(const char *residue)
     return gg_text_find(residue, (const char *const[]){"HOH", "WAT", "H2O", "SOL", NULL}) >= 0;
 }
 
-/* Some writers keep only the first letter of the element, as Z for Zn or C for Cu. A name in
- * capitals, such as CA, tells that only where the letter is no element. */
+/* True if the element is only the first letter of the name's, as some writers put Z for Zn or C for
+ * Cu. A name in capitals, such as CA, shows that only if the letter alone is no element. */
 static bool is_cut_short(const char *element, const char *letters)
 {
     if (!element[0] || element[1] || !gg_starts_with(letters, element))

@@ -27,12 +27,14 @@ typedef struct {
     bool has_types; /* the user names the species, if the file does not */
 } poscar;
 
+/* Moves to the next line that is not blank. */
 static void advance(poscar *file)
 {
     char *line = gg_next_filled_line(&file->lines);
     file->line = line ? gg_skip_blanks(line) : file->lines.rest;
 }
 
+/* The same, and passes over comments. */
 static void advance_in_header(poscar *file)
 {
     do {
@@ -120,7 +122,8 @@ static bool starts_with_count(const char *line)
     return digits > 0 && (unsigned char)line[digits] <= ' ';
 }
 
-/* True if the current line is 1 to n, and the next has n counts and comes before the mode. */
+/* True if the species are type numbers: the current line is 1 to n, the next has n counts, and then
+ * comes the mode. */
 static bool has_type_numbers(const poscar *file)
 {
     const char *types = file->line, *counts = gg_skip_blanks(file->lines.rest);
@@ -249,7 +252,8 @@ static gridgen_status read_atoms(poscar *file, gg_listing *listing, gridgen_erro
     return GRIDGEN_OK;
 }
 
-/* Velocities may follow, one for each atom. Fewer lines of numbers are uncounted atoms. */
+/* Refuses what follows the atoms if it is more atoms or a second structure. Velocities may follow
+ * at once, but then there is one for each atom. */
 static gridgen_status check_rest(poscar *file, gridgen_error *err)
 {
     double values[3];
@@ -268,6 +272,8 @@ static gridgen_status check_rest(poscar *file, gridgen_error *err)
     return GRIDGEN_OK;
 }
 
+/* For a file without a line of species: takes them from `types`, else from the names after the
+ * positions, else from the title. */
 static gridgen_status name_sites(poscar *file, gg_listing *listing, gg_warnings *warnings,
                                  gridgen_error *err)
 {

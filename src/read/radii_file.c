@@ -15,7 +15,8 @@ typedef struct {
     size_t count;
 } radii_table;
 
-/* The first comma after the name tells commas between columns from decimal ones. */
+/* A comma right after the name means that commas part the columns. Otherwise, and within quotes, a
+ * comma between digits is a decimal mark. */
 void gg_separate_columns(char *line)
 {
     line[strcspn(line, "#!")] = '\0';
@@ -37,7 +38,8 @@ void gg_separate_columns(char *line)
     }
 }
 
-/* Like C1, CH3 or N_R, or before something like a number, so that it cannot be a header. */
+/* True if the line cannot be a header: its first word is an element, is like C1, CH3 or N_R, or is
+ * one or two letters before something like a number. */
 static bool starts_a_row(const char *first, const char *second)
 {
     const size_t letters = strlen(gg_read_atom_name(first).letters);

@@ -12,8 +12,9 @@
 #include "read/choice.h"
 #include "read/frames.h"
 
-/* The frame that `block` names. Where it names none, the slice reaches beyond the last, so that
- * they get counted. */
+/* A slice that starts at the frame which `block` numbers, or at the first without one. If `block`
+ * is no such number, it starts beyond any file's end. The step is as large, so that asking for
+ * another frame counts them all. */
 static gg_slice slice_for(const char *block)
 {
     size_t number = 1;
@@ -21,6 +22,7 @@ static gg_slice slice_for(const char *block)
     return (gg_slice){is_number ? (int64_t)number - 1 : INT64_MAX / 2, INT64_MAX, INT64_MAX / 2};
 }
 
+/* Without `block`, it looks beyond the first frame, so as to refuse a file with several. */
 static gridgen_status list_chosen_frame(gridgen_frames *frames, const gg_read_options *options,
                                         gg_listing *listing, gg_warnings *warnings,
                                         gridgen_error *err)
@@ -40,9 +42,10 @@ static gridgen_status list_chosen_frame(gridgen_frames *frames, const gg_read_op
     return status;
 }
 
-/* A CIF's blocks have names, so its reader chooses. Elsewhere only the chosen frame is parsed, and
- * counts for the limit on size. */
-static bool goes_by_frames(const gg_format *format, const char *block)
+/* True if the file is split into frames first, so that only the chosen one is parsed and counts for
+ * the limit on size. The readers of XDATCAR and dumps take only one frame. A CIF's blocks have
+ * names, so its reader does the choosing. */
+static bool is_split_first(const gg_format *format, const char *block)
 {
     const gg_splitter *splitter = format->splitter;
     return splitter == &gg_xdatcar_splitter || splitter == &gg_lammps_dump_splitter ||
@@ -59,7 +62,7 @@ static gridgen_status list_file(const char *path, const char *given, const gg_re
         return given || gg_is_standard_input(path) || access(path, R_OK) == 0
                    ? status
                    : gg_file_cannot_read(err);
-    const bool by_frames = goes_by_frames(format, options->block);
+    const bool by_frames = is_split_first(format, options->block);
     const gg_slice slice = slice_for(options->block);
     const size_t limit = gg_format_size_limit(format);
     gridgen_frames *frames = NULL;
@@ -90,7 +93,7 @@ gridgen_status gg_in_file(gridgen_status status, const char *path, gridgen_error
     return gg_at(status, gg_input_place(path), err);
 }
 
-/* Takes the listing, which `status` says was filled or not. */
+/* Unless `status` is a failure, names the listing and assembles it. Frees it either way. */
 static gridgen_status finish(gridgen_status status, gg_listing *listing, const char *path,
                              const gg_read_options *options, gg_framework *framework,
                              gg_warnings *warnings, gridgen_error *err)

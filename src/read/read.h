@@ -32,7 +32,8 @@ gridgen_status gg_read_framework(const char *path, const gg_read_options *option
                                  gg_framework *framework, gg_warnings *warnings,
                                  gridgen_error *err);
 
-/* The same for the text of the file at `path`. */
+/* The same for a file whose `text` the caller holds. `path` gives the format and the name. With
+ * NULL for `text`, the file is read. */
 gridgen_status gg_read_text(const char *text, const char *path, const gg_read_options *options,
                             gg_framework *framework, gg_warnings *warnings, gridgen_error *err);
 
@@ -40,7 +41,8 @@ gridgen_status gg_read_text(const char *text, const char *path, const gg_read_op
 gridgen_status gg_read_frame(const gridgen_frame *frame, const gg_read_options *options,
                              gg_framework *framework, gg_warnings *warnings, gridgen_error *err);
 
-/* Puts the name of the file before a message. Returns `status`. */
+/* If `status` is a failure, makes its message printable and puts the file's name before it. Returns
+ * `status`. */
 gridgen_status gg_in_file(gridgen_status status, const char *path, gridgen_error *err);
 
 /* As gg_read_framework, for a caller's arrays, of n atoms. `name` is the framework's, and starts
@@ -57,8 +59,9 @@ gridgen_status gg_in_file(gridgen_status status, const char *path, gridgen_error
  *   mass       n   as in gg_atom
  *   weight     n   as in gg_atom
  *   charge     n   e
+ *   label      wn  each label's bytes, filled up with 0 to one width w
  *
- * In the last six, NaN means not given. A framework's own values give that framework again. */
+ * From radius to charge, NaN means not given. A framework's own values give it again. */
 gridgen_status gg_read_arrays(const char *name, const gridgen_array *arrays, size_t array_count,
                               const gg_read_options *options, gg_framework *framework,
                               gg_warnings *warnings, gridgen_error *err);

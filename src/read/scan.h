@@ -13,7 +13,7 @@
 typedef struct {
     char *rest;
     size_t number;         /* of the line returned last, from 1 */
-    size_t gap_after, gap; /* the text lacks `gap` lines of its file, after that one */
+    size_t gap_after, gap; /* the text skips `gap` lines of its file after line `gap_after` */
 } gg_lines;
 
 /* What follows the LF, CRLF or CR at `end`, if there is one. CRLF written through a Windows text

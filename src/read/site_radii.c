@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 
-/* The site's label, type symbol and type number, in this order. Marks all that it has in `is_met`.
- */
+/* The radius for the site's label, type symbol or type number, tried in this order; or NULL. Marks
+ * each of the three that has one in `is_met`. */
 static const gg_label_radius *find_label(const gg_listing *listing, const gg_site *site,
                                          const gg_radii *radii, bool *is_met)
 {
@@ -50,7 +50,8 @@ void gg_give_radii(gg_listing *listing, const gg_radii *radii, gg_warnings *warn
         site->radius = label ? label->radius : radii->of[site->number];
         site->has_own_radius = site->is_sized_by_label = label != NULL;
     }
-    /* ASE's atoms keep the radii that labels gave, and not the labels. */
+    /* Atoms that come back from ASE have the radii that their labels gave, but no labels, and
+     * deserve no warning. */
     if (listing->labels || !has_own_radii)
         warn_of_absent_labels(radii, is_met, warnings);
 }

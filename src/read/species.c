@@ -16,13 +16,13 @@ typedef struct {
     bool is_aligned; /* as the PDB format asks: " CA " is carbon, and "CA  " calcium */
     bool has_formula;
     bool is_named[GG_ELEMENT_COUNT]; /* by a symbol, or a label that can mean nothing else */
-    uint32_t
-        suffixes[GG_ELEMENT_COUNT]; /* a bit for each small letter as in Cb, which is no element */
+    /* A bit for each small letter that follows the element's and makes no element, as in Cb. */
+    uint32_t suffixes[GG_ELEMENT_COUNT];
     const bool *in_formula;
 } evidence;
 
-/* Pairs that nobody uses for the element of the first letter: SI1 is never a sulphur. The others,
- * such as CA, HO and NB, are common names for C, H and N. */
+/* True for the symbols that nobody uses for the element of their first letter: SI1 is never a
+ * sulphur. Others, such as CA, HO and NB, are common names for C, H and N. */
 static bool is_plainly_two_letters(int number)
 {
     static const char *const PLAIN[] = {"Si", "Cl", "Br", "Fe", "Cu", "Ni", "Cr", "In", "Ir", "Kr",
@@ -30,8 +30,9 @@ static bool is_plainly_two_letters(int number)
     return gg_text_find(gg_elements[number].symbol, PLAIN) >= 0;
 }
 
-/* A name of four characters fills its field, whatever its element. */
-static bool is_set_flush(const gg_site *site, const char *label)
+/* True if a PDB name starts in the first column of its field, which marks a two-letter element. A
+ * name of four characters fills the field whatever its element, and so marks nothing. */
+static bool starts_in_first_column(const gg_site *site, const char *label)
 {
     return !site->is_indented && strlen(label) < 4;
 }
@@ -59,7 +60,7 @@ static evidence gather_evidence(const gg_listing *listing)
             if (gg_is_proper_case(&name))
                 seen.suffixes[name.one] |= suffix_bit(&name);
         }
-        bool is_flush = is_set_flush(site, listing->labels + site->label);
+        bool is_flush = starts_in_first_column(site, listing->labels + site->label);
         has_indented |= site->is_indented;
         has_flush_pair |= is_flush && name.two != NONE;
         has_flush_letter |= is_flush && name.two == NONE;
@@ -70,7 +71,8 @@ static evidence gather_evidence(const gg_listing *listing)
     return seen;
 }
 
-/* For a name like Ca1. That is calcium unless the formula or the other labels say otherwise. */
+/* The element of a name like Ca1, or NONE. That is calcium unless the formula or the other labels
+ * say otherwise. */
 static int choose_in_proper_case(const gg_atom_name *name, const evidence *seen, bool *is_guess)
 {
     bool has_one = seen->in_formula[name->one],
@@ -88,9 +90,10 @@ static int choose_in_proper_case(const gg_atom_name *name, const evidence *seen,
     return may_be_suffix && !is_plainly_two_letters(name->two) ? NONE : name->two;
 }
 
-/* For a name that reads both ways. NONE if nothing settles it. */
-static int choose(const gg_site *site, const char *label, const gg_atom_name *name,
-                  const evidence *seen, bool *is_guess)
+/* The element of a name whose first letter and first two letters are both symbols, or NONE if
+ * nothing settles it. gridgen-framework(5) lists these rules under ELEMENTS. */
+static int choose_one_or_two(const gg_site *site, const char *label, const gg_atom_name *name,
+                             const evidence *seen, bool *is_guess)
 {
     bool has_one = seen->in_formula[name->one], has_two = seen->in_formula[name->two];
     if (name->two > GG_LAST_IN_CRYSTALS && !has_two)
@@ -99,7 +102,7 @@ static int choose(const gg_site *site, const char *label, const gg_atom_name *na
         return choose_in_proper_case(name, seen, is_guess);
     if (has_two && !has_one)
         return name->two;
-    if (seen->is_aligned && (site->is_indented || is_set_flush(site, label)))
+    if (seen->is_aligned && (site->is_indented || starts_in_first_column(site, label)))
         return site->is_indented ? name->one : name->two;
     *is_guess = true;
     if (seen->all_are_symbols && !seen->has_proper_case && !site->is_indented &&
@@ -132,7 +135,8 @@ static int element_of_label(const gg_site *site, const char *label, const gg_ato
     }
     if (name->two == NONE || (site->is_group_centre && name->one == site->fallback))
         return name->one;
-    int chosen = name->one == NONE ? name->two : choose(site, label, name, seen, is_guess);
+    int chosen =
+        name->one == NONE ? name->two : choose_one_or_two(site, label, name, seen, is_guess);
     if (chosen == NONE) {
         const char *one = gg_elements[name->one].symbol, *two = gg_elements[name->two].symbol;
         gg_error_set(err,
@@ -143,8 +147,9 @@ static int element_of_label(const gg_site *site, const char *label, const gg_ato
     return chosen;
 }
 
-static gridgen_status resolve(gg_site *site, const char *label, const evidence *seen,
-                              bool *is_guess, gridgen_error *err)
+/* Gives the site the element of its label, or else its fallback. */
+static gridgen_status resolve_label(gg_site *site, const char *label, const evidence *seen,
+                                    bool *is_guess, gridgen_error *err)
 {
     gg_atom_name name = gg_read_atom_name(label);
     if (name.is_dummy && !site->fallback) {
@@ -152,7 +157,7 @@ static gridgen_status resolve(gg_site *site, const char *label, const evidence *
         return GRIDGEN_OK;
     }
     if (gg_names_water(label)) {
-        gg_set_element(site, GG_HYDROGEN, &name);
+        gg_set_element(site, GG_HYDROGEN, &name); /* notes D, in case it proves a hydrogen */
         site->number = GG_OXYGEN;
         site->is_named_water = true;
         return GRIDGEN_OK;
@@ -170,7 +175,8 @@ static gridgen_status resolve(gg_site *site, const char *label, const evidence *
     return GRIDGEN_OK;
 }
 
-/* Mineralogists name water W. The label says so if it is like OW1, Wat1, H2O1 or W1O. */
+/* Mineralogists name water W. So a tungsten becomes oxygen if its label is like OW1, Wat1, H2O1 or
+ * W1O, or if the formula has oxygen but no tungsten. */
 static gridgen_status tell_water_from_tungsten(gg_site *site, const char *label, bool is_by_label,
                                                const evidence *seen, bool *is_guess,
                                                gridgen_error *err)
@@ -201,7 +207,7 @@ static gridgen_status settle_site(gg_site *site, const char *label, const eviden
 {
     const bool is_by_label = site->number == GG_SPECIES_FROM_LABEL;
     if (is_by_label)
-        GG_TRY(resolve(site, label, seen, is_guess, err));
+        GG_TRY(resolve_label(site, label, seen, is_guess, err));
     if (site->number == GG_TUNGSTEN)
         GG_TRY(tell_water_from_tungsten(site, label, is_by_label, seen, is_guess, err));
     if (site->lacks_position && site->number != GG_HYDROGEN && site->number != GG_SPECIES_DUMMY)
@@ -209,7 +215,8 @@ static gridgen_status settle_site(gg_site *site, const char *label, const eviden
     return GRIDGEN_OK;
 }
 
-static bool is_open(const gg_site *site)
+/* True if settle_site may change or refuse the site. */
+static bool is_unsettled(const gg_site *site)
 {
     return site->number == GG_SPECIES_FROM_LABEL || site->number == GG_TUNGSTEN ||
            site->lacks_position;
@@ -235,7 +242,7 @@ gridgen_status gg_resolve_species(gg_listing *listing, const char *types, gg_war
         GG_TRY(gg_apply_types(listing, types, err));
     }
     size_t kept = 0;
-    while (kept < listing->site_count && !is_open(&listing->sites[kept]))
+    while (kept < listing->site_count && !is_unsettled(&listing->sites[kept]))
         kept++;
     if (kept == listing->site_count)
         return GRIDGEN_OK;

@@ -4,8 +4,9 @@
 
 #include "read/listing.h"
 
-/* Gives each site that is still open its element, by the user's `types` (or NULL), all labels and
- * the formula. Drops dummies, and hydrogens without a position. What stays open is an error. */
+/* Gives an element to each site that has none yet, from the user's `types` (or NULL), the labels of
+ * all sites and the formula. Drops dummies, and hydrogens without a position. A site whose element
+ * cannot be told is an error. */
 gridgen_status gg_resolve_species(gg_listing *listing, const char *types, gg_warnings *warnings,
                                   gridgen_error *err);
 

@@ -35,8 +35,8 @@ static size_t sum_counts(const char *text, size_t *sum)
     return !*text || *text == '#' || *text == '!' ? words : 0;
 }
 
-/* ---- Extended XYZ: a frame starts with its count, or where that is damaged with a Lattice. ----
- */
+/* ---- Extended XYZ: a frame starts with its count. If that is damaged, the Lattice on the next
+ * line still shows the start. ---- */
 
 static void take_xyz_line(gg_split *split, const gg_split_line *line)
 {
@@ -90,6 +90,7 @@ static bool is_mode(const char *text)
            (!*next || gg_starts_with(next, "config"));
 }
 
+/* The index in the ring of the line that many before the current one. */
 static size_t recent(const gg_split *split, size_t lines_back)
 {
     return (split->lines_seen - lines_back) % GG_RECENT_LINES;
@@ -103,6 +104,8 @@ static bool ends_cell(const gg_split *split, const char *text)
            numbers[recent(split, 3)] == 3 && gg_is_letter(*text) && !is_mode(text);
 }
 
+/* Takes a line of the header, which ends at the mode, or without one at the first position after
+ * the counts. `numbers` is from count_numbers. */
 static void take_xdatcar_header(gg_split *split, const gg_split_line *line, size_t numbers)
 {
     size_t sum;
@@ -185,6 +188,7 @@ const gg_splitter gg_lammps_dump_splitter = {take_dump_line, NULL, true};
 /* ---- PDB: a frame is a run of atoms, with the records since the run before. MODEL, END or a new
  * cell parts two runs. ---- */
 
+/* Takes the first atom of a run. */
 static void take_pdb_atom(gg_split *split, const gg_split_line *line)
 {
     if (split->pdb.has_atoms) {
@@ -219,6 +223,8 @@ static void take_pdb_line(gg_split *split, const gg_split_line *line)
         take_pdb_atom(split, line);
 }
 
+/* The last frame is cut short if it is a MODEL without atoms, or lacks the END that the one before
+ * had. */
 static void take_pdb_end(gg_split *split)
 {
     const bool lacks_atoms = split->pdb.has_atoms && split->pdb.awaits_model;
@@ -264,7 +270,8 @@ static void pass_long_strings(gg_split *split, const char *text)
     }
 }
 
-/* What stands before all structures goes with each, if it is symmetry or the mark of CIF 2.0. */
+/* What stands before the first block with atoms is a head if it holds symmetry or the mark of CIF
+ * 2.0. */
 static void take_cif_line(gg_split *split, const gg_split_line *line)
 {
     const char *text = line->text;
@@ -288,6 +295,8 @@ static void take_cif_line(gg_split *split, const gg_split_line *line)
     }
 }
 
+/* A last block with a cell but no atoms is a structure that was cut short, unless it holds
+ * diffraction data. */
 static void take_cif_end(gg_split *split)
 {
     if (split->cif.after_structure.number && split->cif.has_cell && !split->cif.has_reflections)

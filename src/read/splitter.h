@@ -1,6 +1,6 @@
 /* Finding where each frame of a file begins. A splitter sees each line that is not blank, once, and
- * parses as little as it can. It judges nothing: a damaged frame is for its reader to refuse, and
- * must only not take its neighbours with it. */
+ * parses as little as it can. It refuses nothing: that is for the frame's reader. It only has to
+ * keep a damaged frame from spoiling its neighbours. */
 #ifndef GG_READ_SPLITTER_H
 #define GG_READ_SPLITTER_H
 
@@ -35,34 +35,43 @@ enum { GG_RECENT_LINES = 8 };
 /* Starts from zero, with the first frame on line 1. */
 typedef struct {
     gg_frame_bounds current, ended;
-    bool has_ended;         /* by the latest line */
-    gg_line_start previous; /* the line before it */
-    size_t lines_seen;      /* before it, in the whole file */
+    bool has_ended;         /* the latest line ended the frame in `ended` */
+    gg_line_start previous; /* the last line before the latest that is not blank */
+    size_t lines_seen;      /* such lines before the latest, in the whole file */
 
-    /* Each format's own. */
+    /* The state of each format's splitter. */
     struct {
-        size_t count, atoms, count_line;
-        bool has_comment, follows_short_line;
+        size_t count, atoms; /* as stated, and as seen so far */
+        size_t count_line;   /* the number of the line that stated it; 0 before the first */
+        bool has_comment;
+        bool follows_short_line; /* the previous line may be a damaged count */
     } xyz;
     struct {
-        size_t count, atoms, header_lines, new_count;
+        size_t count, atoms;            /* as stated, and as seen so far */
+        size_t header_lines, new_count; /* of the header that is being passed */
         bool in_atoms;
-        gg_line_start recent[GG_RECENT_LINES];
-        size_t recent_numbers[GG_RECENT_LINES]; /* that each starts with, up to 3 */
+        gg_line_start recent[GG_RECENT_LINES];  /* a ring of the latest lines */
+        size_t recent_numbers[GG_RECENT_LINES]; /* how many start each of them, up to 3 */
     } xdatcar;
     struct {
         unsigned items; /* a bit for each that the frame has had */
         bool follows_units;
     } dump;
     struct {
-        gg_line_start after_model;
-        bool has_atoms, in_model, has_cell, has_new_cell, has_copies;
-        bool has_end, had_end, awaits_model;
+        gg_line_start after_model;            /* where the next frame starts, if more atoms come */
+        bool has_atoms, has_cell, has_copies; /* in the file so far; the last means MTRIX */
+        bool in_model;                        /* within a run of atoms */
+        bool has_new_cell;                    /* since the last run */
+        bool has_end, had_end; /* an END record closed the latest run, and the one before */
+        bool awaits_model;     /* a MODEL record has no atoms yet */
     } pdb;
     struct {
-        gg_line_start after_structure;
-        bool has_atoms, in_text, has_symmetry, has_cell, has_reflections, is_version_2;
-        char open_quote;
+        gg_line_start after_structure;  /* where the next frame starts, if more atoms come */
+        bool has_atoms, is_version_2;   /* in the file so far */
+        bool has_symmetry;              /* before the first atoms */
+        bool has_cell, has_reflections; /* in the current block */
+        bool in_text;                   /* within a text field */
+        char open_quote;                /* of the triple quotes that the line is within; or 0 */
     } cif;
 } gg_split;
 
@@ -73,7 +82,7 @@ typedef struct {
     /* The same at the end of the file; or NULL. */
     void (*take_end)(gg_split *split);
 
-    bool ends_in_number; /* each frame does, and in the same notation */
+    bool ends_in_number; /* each frame does, so fewer decimals in the last mean it is cut */
 } gg_splitter;
 
 extern const gg_splitter gg_cif_splitter, gg_lammps_dump_splitter, gg_pdb_splitter,

@@ -5,10 +5,10 @@
 
 static const double LONGEST_OH_BOND = 1.2; /* Å */
 
-/* Copies that tell well enough what share of them collides. */
+/* Enough copies to tell what share of them collides. */
 enum { SAMPLE = 4096 };
 
-/* True if one of the operators takes the site to `frac`, give or take a merge. */
+/* True if one of the operators takes the site to within the merging distance of `frac`. */
 static bool has_copy_at(const gg_listing *listing, const gg_site *site, const gg_operator *ops,
                         size_t count, const double frac[3])
 {
@@ -35,7 +35,7 @@ typedef struct {
     bool is_hit;
 } copy_search;
 
-/* A hydrogen is that close to its own atom. */
+/* A hydrogen and another element do not count, since a bond between them is about that short. */
 static void note_collision(void *context, const gg_neighbour *neighbour)
 {
     copy_search *search = context;
@@ -83,6 +83,7 @@ gridgen_status gg_find_collisions(const gg_listing *listing, const gg_space_grou
     return has_memory ? GRIDGEN_OK : gg_out_of_memory(err);
 }
 
+/* True if `cover` makes every copy of the site that `covered` makes. */
 static bool covers(const gg_listing *listing, const gg_site *site, const gg_space_group *cover,
                    const gg_space_group *covered)
 {

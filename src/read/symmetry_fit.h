@@ -11,7 +11,8 @@ typedef struct {
     char first[GG_SITE_NAME_SIZE];
 } gg_collisions;
 
-/* May stop early once it has found some. */
+/* Tries the copies of the full sites. Once one collides, it stops after a sample of a few
+ * thousand. */
 gridgen_status gg_find_collisions(const gg_listing *listing, const gg_space_group *group,
                                   gg_collisions *found, gridgen_error *err);
 

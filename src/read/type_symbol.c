@@ -33,7 +33,8 @@ static int centre_of_group(const char *symbol)
                : NONE;
 }
 
-/* True if the symbol names a group, which gives way to the label. Sets the site's fallback. */
+/* True if the symbol names a group, so that the label decides the element. The group's central atom
+ * becomes the site's fallback, unless the letters are also an element, as CO is. */
 static bool take_group(const char *symbol, const gg_atom_name *name, gg_site *site)
 {
     static const char *const ALSO_ELEMENTS[] = {"CO", "PO", "CF", NULL};

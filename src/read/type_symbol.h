@@ -5,10 +5,12 @@
 #include "read/atom_name.h"
 #include "read/listing.h"
 
-/* Reads a column that is meant to hold elements, in any letter case and with any suffix: "CA",
- * "O2-", "Ow", "Si_sv". Gives the site an atomic number or GG_SPECIES_DUMMY. It gets
- * GG_SPECIES_FROM_LABEL for a type number, a group such as "CO3", or a word such as "Car" that
- * could be two elements; the symbol then has to serve as its label if it has no other. */
+/* Reads a word of a column that is meant to hold elements, in any letter case and with any suffix:
+ * "CA", "O2-", "Ow", "Si_sv". Gives the site an atomic number or GG_SPECIES_DUMMY.
+ *
+ * A type number, a group such as "CO3", or a word such as "Car" that could be two elements gives
+ * GG_SPECIES_FROM_LABEL. The caller then lists the symbol as the site's label, if it has no
+ * other. */
 gridgen_status gg_species_of_symbol(const char *symbol, gg_site *site, gridgen_error *err);
 
 /* True for a symbol that gives each species its share: "0.8Si + 0.2Al" or "Si0.8Al0.2". */

@@ -24,19 +24,19 @@ static void set_length(double vector[3], double length)
 }
 
 /* Orthonormal rows: along `first`, towards `second`, and across both. */
-static gg_matrix frame_of(const double first[3], const double second[3])
+static gg_matrix axes_of(const double first[3], const double second[3])
 {
-    gg_matrix frame;
-    memcpy(frame.row[0], first, sizeof frame.row[0]);
-    gg_cross(first, second, frame.row[2]);
-    gg_cross(frame.row[2], first, frame.row[1]);
+    gg_matrix axes;
+    memcpy(axes.row[0], first, sizeof axes.row[0]);
+    gg_cross(first, second, axes.row[2]);
+    gg_cross(axes.row[2], first, axes.row[1]);
     for (int i = 0; i < 3; i++)
-        set_length(frame.row[i], 1);
-    return frame;
+        set_length(axes.row[i], 1);
+    return axes;
 }
 
-/* Turns `cell` so that it lies along the file's vectors, of which one or two are not 0. */
-static gg_matrix turn_onto(const gg_matrix *cell, const gg_matrix *vectors)
+/* Rotates `cell` so that it lies along the file's vectors, of which one or two are not 0. */
+static gg_matrix rotate_onto(const gg_matrix *cell, const gg_matrix *vectors)
 {
     int first = 0;
     while (is_zero(vectors->row[first]) || !is_zero(vectors->row[(first + 2) % 3]))
@@ -44,18 +44,20 @@ static gg_matrix turn_onto(const gg_matrix *cell, const gg_matrix *vectors)
     const double *along = vectors->row[first], *towards = vectors->row[(first + 1) % 3];
     int second = (first + 1) % 3;
     if (is_zero(towards)) {
-        /* Any turn about one vector will do, so another of the cell's own stays in its plane. */
+        /* With one vector, any rotation about it will do. This one keeps a second vector of the
+         * cell in the plane of the two. */
         double normal[3];
         gg_cross(along, cell->row[second], normal);
         second = is_zero(normal) ? (first + 2) % 3 : second;
         towards = cell->row[second];
     }
-    gg_matrix from = frame_of(cell->row[first], cell->row[second]), to = frame_of(along, towards);
-    gg_matrix back = gg_matrix_transpose(&from), turn = gg_matrix_product(&back, &to);
-    return gg_matrix_product(cell, &turn);
+    gg_matrix from = axes_of(cell->row[first], cell->row[second]), to = axes_of(along, towards);
+    gg_matrix back = gg_matrix_transpose(&from), rotation = gg_matrix_product(&back, &to);
+    return gg_matrix_product(cell, &rotation);
 }
 
-/* Right angles are what the user gets by giving only lengths, so they contradict nothing. */
+/* Puts the angles between the file's vectors into `wanted`, and refuses a user's angles that
+ * differ. Three right angles are what giving only lengths means, so they contradict nothing. */
 static gridgen_status keep_own_angles(const gg_matrix *vectors, gg_cell_parameters *wanted,
                                       gridgen_error *err)
 {
@@ -81,7 +83,7 @@ static gridgen_status resize(gg_listing *listing, const gg_matrix *vectors,
     GG_TRY(keep_own_angles(vectors, &wanted, err));
     GG_TRY(gg_use_users_cell(listing, &wanted, "", err));
     if (is_zero(vectors->row[0]) || is_zero(vectors->row[1]) || is_zero(vectors->row[2])) {
-        listing->cell = turn_onto(&listing->cell, vectors);
+        listing->cell = rotate_onto(&listing->cell, vectors);
     } else {
         listing->cell = *vectors;
         for (int i = 0; i < 3; i++)

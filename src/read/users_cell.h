@@ -9,9 +9,9 @@
 gridgen_status gg_use_users_cell(gg_listing *listing, const gg_cell_parameters *cell,
                                  const char *complaint, gridgen_error *err);
 
-/* Gives the listing a file's `vectors` if they are periodic. Otherwise `cell` is needed: it gives
- * their lengths, and supplies those that are 0. Call it after adding any fractional sites, which
- * keep their Cartesian places. */
+/* Gives the listing a file's `vectors` if they are periodic and none is 0. Otherwise the user's
+ * `cell` is needed: the vectors keep their directions and take its lengths, and it supplies those
+ * that are 0. Call this after adding any fractional sites, which keep their Cartesian places. */
 gridgen_status gg_use_vectors(gg_listing *listing, const gg_matrix *vectors, bool is_periodic,
                               const gg_cell_parameters *cell, gridgen_error *err);
 

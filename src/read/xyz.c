@@ -45,7 +45,8 @@ static char *cut_value(char **cursor)
     return value + 1;
 }
 
-/* A quote that is never closed, as in a title, is just a character. */
+/* True for a quote that is closed later. Any other, as in a title, is just a character. So is an
+ * apostrophe with a double quote before its partner. */
 static bool opens_quote(const char *c)
 {
     return (*c == '"' || *c == '\'') && c[strcspn(c + 1, (char[]){*c, '\0'}) + 1] == *c &&
@@ -223,7 +224,8 @@ static gridgen_status read_atom(char *line, size_t line_number, const columns *l
     return gg_ase_add_sites(occupancies, kind, &site, site.number < 0 ? label : NULL, listing, err);
 }
 
-/* Plain XYZ may give atomic numbers, but 1 to n are more likely a simulation's types. */
+/* Takes the type numbers of plain XYZ for atomic numbers. It does not if they are just 1 to n,
+ * which are more likely a simulation's types. */
 static void take_atomic_numbers(gg_listing *listing)
 {
     bool is_used[GG_ELEMENT_COUNT] = {false};
@@ -283,7 +285,8 @@ static bool is_count_line(char *line, size_t *count)
     return gg_is_count(words[0], count) && (!words[1] || strchr("#!", *words[1]));
 }
 
-/* The comment may be blank, and so may lines before it. It is told by its Lattice. */
+/* Notes where the frame's comment and atoms are, and moves past them. A blank line after the count
+ * is the comment, unless the next line with text has a key=value pair. */
 static gridgen_status skip_frame(gg_lines *lines, frame *found, gridgen_error *err)
 {
     GG_TRY(gg_check_atom_count(found->count, err));
@@ -316,7 +319,7 @@ static gridgen_status find_frames(gg_lines *lines, gg_choice *choice, bool has_u
                                   frame *chosen, gridgen_error *err)
 {
     frame found = {0};
-    bool has_cell = false; /* without one, that is the fault to report */
+    bool has_cell = false; /* without one, extra atoms pass, so that the cell is reported */
     for (char *line; (line = gg_next_filled_line(lines));) {
         char copy[256] = "";
         memcpy(copy, line, strnlen(line, sizeof copy - 1));

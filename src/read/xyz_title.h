@@ -7,8 +7,8 @@
 
 typedef struct {
     double values[9];
-    int count; /* 9 for vectors, 6 for lengths and angles, or 0 if there is no cell */
-    bool is_unnamed;
+    int count;         /* 9 for vectors, 6 for lengths and angles, or 0 if there is no cell */
+    bool is_unnamed;   /* the numbers start the line, with no word that calls them a cell */
     bool has_symmetry; /* the script applies more than x,y,z */
 } gg_title_cell;
 
