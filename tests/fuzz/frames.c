@@ -7,7 +7,7 @@
 
 enum { FIRST_READ = 128 << 10 }; /* bytes */
 
-/* Returns how many frames there are, or -1 if the file is refused. */
+/* Reads the frames of a slice. Returns how many there are, or -1 if the file is refused. */
 static long go_through(const char *path, const char *slice, bool parses)
 {
     gridgen_error err = {0};
@@ -35,7 +35,8 @@ static long go_through(const char *path, const char *slice, bool parses)
     return count;
 }
 
-/* Blanks before the text move the end of the first read into it, and change no frame. */
+/* Pads the text with blanks in front, so that the reader's first piece ends in its middle. That
+ * must not change the count of frames. */
 static void require_same_across_reads(const char *name, const char *text, size_t size, long count)
 {
     const size_t blanks = FIRST_READ - size / 2;

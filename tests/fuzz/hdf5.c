@@ -52,8 +52,8 @@ static void export_as(const char *input, const char *name, const char *field)
     gg_export_free(&export);
 }
 
-/* A picture takes as long as hundreds of other inputs, so most are passed over. The first never is,
- * so that a failure can be repeated. */
+/* A picture takes as long as hundreds of other inputs, so after one, pictures are skipped for the
+ * next 500 inputs. The first is never skipped, so that a failure can be repeated. */
 static bool has_its_turn(const char *extension)
 {
     static int inputs_to_wait;

@@ -27,7 +27,7 @@ typedef struct {
     hid_t with_parents; /* link properties */
     const char *names[MOST_LINES];
     size_t name_count;
-} maker;
+} h5_writer;
 
 typedef struct {
     int rank;
@@ -106,13 +106,13 @@ static hid_t fill(contents *values, size_t count, hid_t type, const char *text)
 }
 
 /* A large dataset stays unwritten, which takes no room. */
-static void put_values(maker *m, const char *name, const char *type_name, char *rest)
+static void put_values(h5_writer *writer, const char *name, const char *type_name, char *rest)
 {
     const extent shape = read_extent(next_word(&rest));
     const bool is_compressed = type_name[0] == 'z', is_small = shape.count <= MOST_VALUES;
-    hid_t type = make_type(&m->h5, type_name + is_compressed);
+    hid_t type = make_type(&writer->h5, type_name + is_compressed);
     hid_t space = H5Screate_simple(shape.rank, shape.size, NULL);
-    hid_t properties = gg_h5_dataset_properties(&m->h5), object = H5I_INVALID_HID;
+    hid_t properties = gg_h5_dataset_properties(&writer->h5), object = H5I_INVALID_HID;
     contents values = {0};
     hid_t given = fill(&values, is_small ? (size_t)shape.count : 0, type, rest ? rest : "");
     if (name[0] != '@') {
@@ -121,51 +121,52 @@ static void put_values(maker *m, const char *name, const char *type_name, char *
         if (is_compressed && H5Pset_chunk(properties, chunk.rank, chunk.size) >= 0 &&
             H5Pset_shuffle(properties) >= 0)
             H5Pset_deflate(properties, 1);
-        object =
-            H5Dcreate2(m->h5.file, name, type, space, m->with_parents, properties, H5P_DEFAULT);
+        object = H5Dcreate2(writer->h5.file, name, type, space, writer->with_parents, properties,
+                            H5P_DEFAULT);
         if (is_small)
             H5Dwrite(object, given, H5S_ALL, H5S_ALL, H5P_DEFAULT, &values);
     } else if (is_small) {
-        object = H5Acreate2(m->h5.file, name + 1, type, space, H5P_DEFAULT, H5P_DEFAULT);
+        object = H5Acreate2(writer->h5.file, name + 1, type, space, H5P_DEFAULT, H5P_DEFAULT);
         H5Awrite(object, given, &values);
     }
     const hid_t opened[] = {object, properties, space, type};
     for (size_t n = 0; n < GG_COUNT(opened); n++)
-        gg_h5_close(&m->h5, opened[n]);
+        gg_h5_close(&writer->h5, opened[n]);
 }
 
-static void put_line(maker *m, char *line)
+static void put_line(h5_writer *writer, char *line)
 {
     const char *name = next_word(&line), *type = next_word(&line);
-    for (size_t n = 0; n < m->name_count; n++)
-        if (strcmp(name, m->names[n]) == 0)
+    for (size_t n = 0; n < writer->name_count; n++)
+        if (strcmp(name, writer->names[n]) == 0)
             return;
-    m->names[m->name_count++] = name;
+    writer->names[writer->name_count++] = name;
     if (strcmp(type, "group") == 0)
-        gg_h5_close(&m->h5,
-                    H5Gcreate2(m->h5.file, name, m->with_parents, H5P_DEFAULT, H5P_DEFAULT));
+        gg_h5_close(&writer->h5, H5Gcreate2(writer->h5.file, name, writer->with_parents,
+                                            H5P_DEFAULT, H5P_DEFAULT));
     else if (strcmp(type, "link") == 0)
-        H5Lcreate_soft(next_word(&line), m->h5.file, name, m->with_parents, H5P_DEFAULT);
+        H5Lcreate_soft(next_word(&line), writer->h5.file, name, writer->with_parents, H5P_DEFAULT);
     else if (strcmp(type, "none") != 0)
-        put_values(m, name, type, line);
+        put_values(writer, name, type, line);
 }
 
-static void put_lines(maker *m, char *lines)
+static void put_lines(h5_writer *writer, char *lines)
 {
     for (int n = 0; lines && n < MOST_LINES / 2; n++)
-        put_line(m, strsep(&lines, "\n"));
+        put_line(writer, strsep(&lines, "\n"));
 }
 
 void recipe_write(const char *path, char *recipe)
 {
-    maker m = {0};
+    h5_writer writer = {0};
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
-    m.h5.file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
-    m.with_parents = H5Pcreate(H5P_LINK_CREATE);
-    REQUIRE(m.h5.file >= 0 && H5Pset_create_intermediate_group(m.with_parents, true) >= 0);
+    writer.h5.file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    writer.with_parents = H5Pcreate(H5P_LINK_CREATE);
+    REQUIRE(writer.h5.file >= 0 &&
+            H5Pset_create_intermediate_group(writer.with_parents, true) >= 0);
     char sound[sizeof SOUND_PARTS];
-    put_lines(&m, recipe);
-    put_lines(&m, memcpy(sound, SOUND_PARTS, sizeof sound));
-    gg_h5_close(&m.h5, m.with_parents);
-    gg_h5_finish(&m.h5);
+    put_lines(&writer, recipe);
+    put_lines(&writer, memcpy(sound, SOUND_PARTS, sizeof sound));
+    gg_h5_close(&writer.h5, writer.with_parents);
+    gg_h5_finish(&writer.h5);
 }
