@@ -1,5 +1,5 @@
-/* Bricks for the averages: a warp sums each, and a thread makes each summary. Only those come back.
- */
+/* A warp computes each brick's energies, and a thread each summary. Only the summaries are copied
+ * back. */
 #include "kernels/energy/warp_sum.cuh"
 #include "kernels/geometry/energy/brick_nodes.h"
 
@@ -38,15 +38,15 @@ __global__ void __launch_bounds__(GG_ENERGY_WARPS *GG_WARP, 8)
     const gg_point_box box = gg_brick_box(&args.step, brick.level);
 #pragma unroll 1
     for (int round = isinf(ceiling) ? 1 : 0; round < 2; round++) {
-        const float cutoff = round == 0 ? fminf(GG_BURYING_CUTOFF, args.cutoff) : args.cutoff;
+        const float cutoff = round == 0 ? fminf(GG_CORE_CUTOFF, args.cutoff) : args.cutoff;
         points.for_each([&](int g, int, int, float &value) { value = args.tail[g]; });
         nodes.for_each([](int, int, int, float &value) { value = 0; });
         gg_visit_atoms(sum, frac, box, gg_brick_near(&args, brick.level), cutoff,
                        queues[threadIdx.x / GG_WARP],
-                       [&](int place, const float4 *atoms, int taken) {
-                           if (place == GG_NEAR)
+                       [&](int zone, const float4 *atoms, int taken) {
+                           if (zone == GG_NEAR)
                                points.template add<false>(args, atoms, taken, cutoff);
-                           else if (place == GG_INSIDE)
+                           else if (zone == GG_INSIDE)
                                nodes.template add<false>(args, atoms, taken, cutoff);
                            else
                                points.template add<true>(args, atoms, taken, cutoff);

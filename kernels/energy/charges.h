@@ -1,5 +1,5 @@
-/* The C face of the electrostatic potential and of molecules on the GPU. They work on the stream of
- * a gg_cuda_energy, and fail as its calls do. */
+/* The C interface to the electrostatic potential and to molecules on the GPU. These calls use the
+ * stream of a gg_cuda_energy, and fail as those of device.h do. */
 #ifndef GG_KERNELS_ENERGY_CHARGES_H
 #define GG_KERNELS_ENERGY_CHARGES_H
 
@@ -13,20 +13,7 @@ extern "C" {
 
 enum { GG_GPU_TILE_SIDE = 8 };
 
-/* Memory on the card that grows to fit, and lasts from call to call. */
-typedef struct gg_cuda_buffer gg_cuda_buffer;
-
-/* Makes `*buffer` if it is NULL. The caller closes it, after a failure too. */
-bool gg_cuda_buffer_reserve(gg_cuda_buffer **buffer, size_t bytes, void **address,
-                            gg_cuda_fault *fault);
-
-/* Safe on NULL. */
-void gg_cuda_buffer_close(gg_cuda_buffer *buffer);
-
-/* A cudaStream_t. */
-void *gg_cuda_energy_stream(const gg_cuda_energy *workspace);
-
-/* Copies the arrays of `args` into the buffer, and points it to the copies. */
+/* Starts copying the arrays of `args` into the buffer, and points `args` to the copies. */
 bool gg_cuda_potential_load(gg_cuda_energy *workspace, gg_cuda_buffer **buffer, gg_ewald_args *args,
                             gg_cuda_fault *fault);
 

@@ -1,5 +1,5 @@
-/* The C face of energies on the GPU. Failures are reported as in kernels/cuda/device.h, and every
- * call needs the same current device. */
+/* The C interface to energies on the GPU. Failures are reported as in kernels/cuda/device.h, and
+ * every call needs the same current device. */
 #ifndef GG_KERNELS_ENERGY_DEVICE_H
 #define GG_KERNELS_ENERGY_DEVICE_H
 
@@ -12,13 +12,27 @@
 extern "C" {
 #endif
 
-/* A stream, and buffers that grow to fit. One thread at a time may use it. */
+/* A workspace: a stream, and buffers that grow to fit. One thread at a time may use it. */
 typedef struct gg_cuda_energy gg_cuda_energy;
 
 /* The caller closes `*workspace`, after a failure too. Closing is safe on NULL. A thread that
  * `sleeps` while it waits leaves its core to others, but wakes late. */
 bool gg_cuda_energy_open(gg_cuda_energy **workspace, bool sleeps, gg_cuda_fault *fault);
 void gg_cuda_energy_close(gg_cuda_energy *workspace);
+
+/* Memory on the GPU that grows to fit, and lasts from call to call. */
+typedef struct gg_cuda_buffer gg_cuda_buffer;
+
+/* Gives the address of at least `bytes`, and makes `*buffer` if it is NULL. The caller closes it,
+ * after a failure too. */
+bool gg_cuda_buffer_reserve(gg_cuda_buffer **buffer, size_t bytes, void **address,
+                            gg_cuda_fault *fault);
+
+/* Safe on NULL. */
+void gg_cuda_buffer_close(gg_cuda_buffer *buffer);
+
+/* The workspace's cudaStream_t. */
+void *gg_cuda_energy_stream(const gg_cuda_energy *workspace);
 
 /* Starts uploading the Lennard-Jones sum that the next launches take. `args` is not needed after
  * the call. */
@@ -31,9 +45,9 @@ bool gg_cuda_energy_fill(gg_cuda_energy *workspace, const gg_energy_slab *slab,
                          const gg_tile_shape *tile, const gridgen_gpu_memory *memory,
                          gg_cuda_fault *fault);
 
-/* ---- Bricks, in three steps. The second may be any source's. ---- */
+/* ---- Bricks are sent, computed and summarised. Molecules have their own second step. ---- */
 
-/* What is asked for, in the host's memory. */
+/* A sampler's queue, in the CPU's memory. */
 typedef struct {
     const gg_brick *bricks;
     const gg_summary_request *requests;
@@ -43,7 +57,7 @@ typedef struct {
     float ceiling;
 } gg_brick_job;
 
-/* The same on the card, and where a source writes its values. */
+/* The same on the GPU, and where a source of energies writes its values. */
 typedef struct {
     gg_brick_job job;
     float *values;
@@ -53,7 +67,7 @@ typedef struct {
 bool gg_cuda_energy_send_bricks(gg_cuda_energy *workspace, const gg_brick_job *job,
                                 gg_cuda_bricks *bricks, gg_cuda_fault *fault);
 
-/* Starts the loaded sum on them. */
+/* Starts the loaded Lennard-Jones sum on the bricks. */
 bool gg_cuda_energy_launch_bricks(gg_cuda_energy *workspace, const gg_cuda_bricks *bricks,
                                   gg_cuda_fault *fault);
 

@@ -99,14 +99,14 @@ __global__ void __launch_bounds__(GG_ENERGY_WARPS *GG_WARP, Guests == 1 ? 8 : 4)
     tile_sum<Guests, IsQuantum> own(args, shape);
 #pragma unroll 1
     for (int round = 0; round < 2; round++) {
-        const float cutoff = round == 0 ? fminf(GG_BURYING_CUTOFF, args.cutoff) : args.cutoff;
+        const float cutoff = round == 0 ? fminf(GG_CORE_CUTOFF, args.cutoff) : args.cutoff;
         own.points.for_each([](int, int, int, float &value) { value = 0; });
         own.nodes.for_each([](int, int, int, float &value) { value = 0; });
         gg_visit_atoms(sum, frac, shape.box, shape.near, cutoff, queues,
-                       [&](int place, const float4 *atoms, int count) {
-                           if (place == GG_NEAR)
+                       [&](int zone, const float4 *atoms, int count) {
+                           if (zone == GG_NEAR)
                                own.points.template add<false>(args, atoms, count, cutoff);
-                           else if (place == GG_INSIDE)
+                           else if (zone == GG_INSIDE)
                                own.nodes.template add<false>(args, atoms, count, cutoff);
                            else
                                own.points.template add<true>(args, atoms, count, cutoff);

@@ -1,13 +1,7 @@
-/* Tables of sites' energies, and molecules in them: a warp takes a point, with an axis in each
- * lane. */
-#include <stdlib.h>
-
+/* The kernels that make the sites' tables, and those that average molecules over them. A warp takes
+ * one point, with one direction of the molecule's axis in each lane. */
 #include "kernels/energy/charges.h"
 #include "kernels/energy/workspace.cuh"
-
-struct gg_cuda_buffer {
-    gg_buffer<char> bytes;
-};
 
 namespace
 {
@@ -46,31 +40,6 @@ __global__ void __launch_bounds__(THREADS, 6)
 }
 
 } // namespace
-
-bool gg_cuda_buffer_reserve(gg_cuda_buffer **buffer, size_t bytes, void **address,
-                            gg_cuda_fault *fault)
-{
-    if (!*buffer && !(*buffer = static_cast<gg_cuda_buffer *>(calloc(1, sizeof **buffer))))
-        return gg_cuda_succeeded(cudaErrorMemoryAllocation, "calloc", fault);
-    if (!(*buffer)->bytes.reserve(bytes, fault))
-        return false;
-    *address = (*buffer)->bytes.items;
-    return true;
-}
-
-/* Every result has been fetched and checked by now, so a failure here loses nothing. */
-void gg_cuda_buffer_close(gg_cuda_buffer *buffer)
-{
-    gg_cuda_fault fault;
-    if (buffer)
-        buffer->bytes.release(&fault);
-    free(buffer);
-}
-
-void *gg_cuda_energy_stream(const gg_cuda_energy *workspace)
-{
-    return workspace->stream;
-}
 
 bool gg_cuda_table_launch(gg_cuda_energy *workspace, const gg_table_job *job, gg_cuda_fault *fault)
 {

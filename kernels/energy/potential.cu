@@ -107,8 +107,8 @@ interpolate_aligned(const gg_ewald_args &args, const int32_t first[3], run own, 
     }
 }
 
-/* A call, since RUN copies of it would not fit the cache of instructions. Unless it is declared
-   inline, nvcc gives it a host stub that calls exit. */
+/* Not inlined, since RUN copies of it would not fit the instruction cache. It is still declared
+ * inline, or nvcc would give it a host stub that calls exit. */
 inline __device__ __noinline__ float smooth_at(const gg_ewald_args &args, int32_t i, int32_t j,
                                                int32_t k)
 {

@@ -1,5 +1,5 @@
 /* One warp's Lennard-Jones sum over a tile or a brick. It finds the atoms 32 at a time, queues them
- * by their place in shared memory, and adds a queue to the points that its threads hold in
+ * by zone in shared memory, and adds each full queue to the points that its threads hold in
  * registers. The order of the atoms is fixed, so every run gives the same bits. */
 #ifndef GG_KERNELS_ENERGY_WARP_SUM_CUH
 #define GG_KERNELS_ENERGY_WARP_SUM_CUH
@@ -9,16 +9,17 @@
 constexpr int GG_WARP = 32, GG_ENERGY_WARPS = 2;
 constexpr unsigned GG_ALL_LANES = 0xFFFFFFFFu;
 
-/* Å. A first, short sum shows whether all the points lie inside atoms. */
-constexpr float GG_BURYING_CUTOFF = 2.5f;
+/* Å. A first sum with this short cut-off shows whether all the points lie in atoms' repulsive
+ * cores, which saves the full sum. */
+constexpr float GG_CORE_CUTOFF = 2.5f;
 
 /* Offsets from the centre, with the bits of the type in w. */
 struct gg_atom_queues {
     float4 atoms[GG_OUTSIDE][2 * GG_WARP];
 };
 
-/* A thread's points: `Rows` along z from each of `Columns` places. With a `Stride`, so many groups
- * of lanes take the atoms in turn. */
+/* A thread's points: `Columns` columns along z, of `Rows` points each. The warp's lanes form
+ * `Stride` groups, which take the atoms in turn. */
 template <int Guests, bool IsQuantum, int Columns, int Rows, int Stride = 1>
 struct gg_thread_points {
     float x[Columns], y[Columns], z[Columns], rise[Rows];
@@ -44,7 +45,7 @@ struct gg_thread_points {
                     visit(g, column, row, sums[g][column][row]);
     }
 
-    /* Whether every point of the warp has more, for each guest. */
+    /* True if every point of the warp is above `level` for every guest. */
     __device__ __forceinline__ bool are_all_above(const gg_energy_args &args, float level)
     {
         bool is_above = true;
@@ -108,7 +109,8 @@ struct gg_thread_points {
     }
 };
 
-/* The atoms of a run, and what takes their positions to offsets from the centre. */
+/* A run of consecutive binned atoms, and the shift, as a sum of two floats, that turns their
+ * positions into offsets from the centre. */
 struct gg_lane_run {
     int32_t begin, end;
     float high[3], low[3];
@@ -126,7 +128,7 @@ struct gg_lane_run {
     }
 };
 
-/* A box of bins as numbered runs, so that each lane can work one out. */
+/* Numbers the runs of a box of bins, so that the lanes can compute 32 of them at once. */
 struct gg_run_numbers {
     gg_bin_box box;
     int32_t first_image, per_row, count;
@@ -159,7 +161,7 @@ struct gg_run_numbers {
     }
 };
 
-/* Calls add(place, atoms, count) for all the atoms within `cutoff` of any point of the box around
+/* Calls add(zone, atoms, count) for all the atoms within `cutoff` of any point of the box around
  * `frac`. The whole warp calls this, and each `add`. */
 template <typename Add>
 __device__ __forceinline__ void gg_visit_atoms(const gg_device_sum &sum, const double frac[3],
@@ -180,19 +182,19 @@ __device__ __forceinline__ void gg_visit_atoms(const gg_device_sum &sum, const d
         }
         const bool is_last = run.begin >= run.end;
         float4 atom = {};
-        int32_t place = GG_OUTSIDE;
+        int32_t zone = GG_OUTSIDE;
         if (run.begin + lane < run.end) {
             const gg_split_atom given = sum.split_atoms[run.begin + lane];
             atom = {(given.high.x + run.high[0]) + (given.low.x + run.low[0]),
                     (given.high.y + run.high[1]) + (given.low.y + run.low[1]),
                     (given.high.z + run.high[2]) + (given.low.z + run.low[2]), given.high.w};
-            place = gg_place_of_atom(&box, atom.x, atom.y, atom.z, near, cutoff);
+            zone = gg_zone_of_atom(&box, atom.x, atom.y, atom.z, near, cutoff);
         }
         run.begin += GG_WARP;
 #pragma unroll
         for (int queue = 0; queue < GG_OUTSIDE; queue++) {
-            const unsigned lanes = __ballot_sync(GG_ALL_LANES, place == queue);
-            if (place == queue)
+            const unsigned lanes = __ballot_sync(GG_ALL_LANES, zone == queue);
+            if (zone == queue)
                 queues.atoms[queue][counts[queue] + __popc(lanes & ((1u << lane) - 1))] = atom;
             counts[queue] += __popc(lanes);
             if (counts[queue] > GG_WARP || is_last) {

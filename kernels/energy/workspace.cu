@@ -30,6 +30,35 @@ void gg_cuda_energy_close(gg_cuda_energy *workspace)
     free(workspace);
 }
 
+struct gg_cuda_buffer {
+    gg_buffer<char> bytes;
+};
+
+bool gg_cuda_buffer_reserve(gg_cuda_buffer **buffer, size_t bytes, void **address,
+                            gg_cuda_fault *fault)
+{
+    if (!*buffer && !(*buffer = static_cast<gg_cuda_buffer *>(calloc(1, sizeof **buffer))))
+        return gg_cuda_succeeded(cudaErrorMemoryAllocation, "calloc", fault);
+    if (!(*buffer)->bytes.reserve(bytes, fault))
+        return false;
+    *address = (*buffer)->bytes.items;
+    return true;
+}
+
+/* Every result has been fetched and checked by now, so a failure here loses nothing. */
+void gg_cuda_buffer_close(gg_cuda_buffer *buffer)
+{
+    gg_cuda_fault fault;
+    if (buffer)
+        buffer->bytes.release(&fault);
+    free(buffer);
+}
+
+void *gg_cuda_energy_stream(const gg_cuda_energy *workspace)
+{
+    return workspace->stream;
+}
+
 static gg_split_atom split(const gg_binned_atom &atom)
 {
     const double *at = atom.position;

@@ -1,4 +1,4 @@
-/* What the kernels for energies share on the host. */
+/* The workspace that all launches of energy kernels share. */
 #ifndef GG_KERNELS_ENERGY_WORKSPACE_CUH
 #define GG_KERNELS_ENERGY_WORKSPACE_CUH
 
@@ -6,7 +6,7 @@
 #include "kernels/energy/device.h"
 
 /* A position as the sum of two floats. Its offset from a point nearby is then as precise as in
- * float64, which most cards are slow at. */
+ * float64, which is slow on most GPUs. */
 struct gg_split_atom {
     float4 high; /* w holds the bits of its type */
     float4 low;

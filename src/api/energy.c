@@ -5,9 +5,9 @@
 #include "energy/grid.h"
 #include "energy/molecules.h"
 
-/* Only one of the two has guests. */
+/* A pass has either guests of one site or molecules; the other member stays zeroed. */
 typedef struct {
-    gg_energy_grid atoms;
+    gg_energy_grid single_sites;
     gg_molecules molecules;
 } energy_pass;
 
@@ -29,8 +29,8 @@ static gridgen_status open_passes(energy_state *state, gg_plan_request *request,
         count = gg_pass_size(sharing, guests->count - first);
         GG_TRY(gg_is_molecule(sharing)
                    ? gg_molecules_open(&pass->molecules, host, sharing, count, kernel, backend, err)
-                   : gg_energy_grid_build(&pass->atoms, host, sharing, count, request->grid, kernel,
-                                          err));
+                   : gg_energy_grid_build(&pass->single_sites, host, sharing, count, request->grid,
+                                          kernel, err));
     }
     for (int n = 0; n < guests->count; n++) {
         char name[GG_ENTRY_NAME_SIZE + 8];
@@ -71,9 +71,9 @@ static gridgen_status fill_energy(void *data, gg_backend *backend, const gg_plan
         GG_TRY(pass->molecules.args.count > 0
                    ? gg_molecules_fill(&pass->molecules, state->grid, backend, planes->first,
                                        planes->count, arrays, planes->memory, err)
-                   : gg_energy_grid_fill(&pass->atoms, backend, planes->first, planes->count,
+                   : gg_energy_grid_fill(&pass->single_sites, backend, planes->first, planes->count,
                                          arrays, planes->memory, err));
-        arrays += pass->molecules.args.count + pass->atoms.sum.args.guest_count;
+        arrays += pass->molecules.args.count + pass->single_sites.sum.args.guest_count;
     }
     return GRIDGEN_OK;
 }
@@ -82,7 +82,7 @@ static void close_energy(void *data, gg_backend *backend)
 {
     energy_state *state = data;
     for (int n = 0; n < state->pass_count; n++) {
-        gg_energy_grid_free(&state->passes[n].atoms);
+        gg_energy_grid_free(&state->passes[n].single_sites);
         gg_molecules_close(&state->passes[n].molecules, backend);
     }
 }

@@ -13,7 +13,7 @@ static gridgen_status read_guests(const gg_option *option, const cJSON *value, c
                                   void *member, gridgen_error *err)
 {
     GG_TRY(gg_text_option.read(option, value, config, member, err));
-    return gg_guests_tidy(member, err);
+    return gg_guests_normalise(member, err);
 }
 
 static void describe_guests(const gg_option *option, const void *member, gridgen_result *section,
@@ -50,8 +50,8 @@ static void describe_limit(const gg_option *option, const void *member, gridgen_
 
 const gg_option_type gg_access_limit_option = {read_limit, describe_limit};
 
-/* A file's entries are stored as an object, so that the settings hold all that shapes a result.
- * Each member is sigma and epsilon, perhaps with a charge; or only a charge. */
+/* A force field's file is stored as a JSON object, so that the settings hold all that shapes a
+ * result. Each entry is [sigma, epsilon], [sigma, epsilon, charge] or [charge]. */
 #define SOURCE_KEY "source"
 
 static gridgen_status read_entry(const cJSON *member, gg_force_field *field, gridgen_error *err)
@@ -146,8 +146,8 @@ void gg_settle_energy_options(gridgen_options *options, const gg_option *latest)
     if (!is_given(options, "tail"))
         energy->tail = field->tail;
 
-    /* Beside guests, `blocking` is theirs: it neither turns on the pores nor blocks the default
-     * probe. The options may come in any order, so what was asked for is kept apart. */
+    /* With guests, `blocking` applies to them: it neither turns on the pores nor blocks the default
+     * probe. The options may come in any order, so `asked` remembers what the user set. */
     if (strcmp(latest->about.name, "blocking") == 0)
         options->asked.blocking = options->blocking;
     else if (strcmp(latest->about.name, "guest_blocking") == 0)

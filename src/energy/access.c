@@ -5,33 +5,35 @@
 #include "energy/integral.h"
 #include "energy/regions.h"
 
-/* The repulsion in a window at the limit is about this much greater, in kJ/mol. */
+/* kJ/mol: a typical attraction in a window. The repulsion there is the energy plus this. */
 static const double ATTRACTION = 50;
 
-/* How far the energy can depart from the points' between them, as a share of the repulsion, at
- * level 0: up, along a step past an atom; and down, in a well that is narrow every way. */
-static const double RISE = 0.1, DIP = 0.4;
+/* How far the energy between the points of level 0 can deviate from theirs, as a share of the
+ * repulsion. It rises where a step passes an atom, and dips in a well that is narrow in every
+ * direction. Both shrink with the square of the step. */
+static const double RISE_SHARE = 0.1, DIP_SHARE = 0.4;
 
-/* In RT. Points above this weigh little, even at the rim of a narrow well. */
-static const double LOW = 14;
+/* In RT. Points above this energy have little weight, even at the rim of a narrow well. */
+static const double LOW_ENERGY = 14;
 
-static double departure(double share, double limit, int32_t level)
+static double largest_deviation(double share, double limit, int32_t level)
 {
     return share * (fabs(limit) + ATTRACTION) * pow(gg_level_scale(level), 2);
 }
 
-/* A window within 20 % of the limit may count either way. */
+/* A step between two points under this energy surely stays within 20 % of the limit, which is the
+ * promised accuracy of a window. */
 static double sure_level(double limit, int32_t level)
 {
-    return limit + 0.2 * fabs(limit) - departure(RISE, limit, level);
+    return limit + 0.2 * fabs(limit) - largest_deviation(RISE_SHARE, limit, level);
 }
 
-/* From this level on, the floors are within those 20 %, and so decide. In a tight window, those of
- * level 1 can be a third too low. */
+/* The finest level of bricks. Its floors are within those 20 %, so they decide alone. Level 1 is
+ * never enough: in a tight window its floors can be a third too low. */
 static int32_t last_level(double limit)
 {
     int32_t level = 2;
-    while (level < 3 && departure(DIP, limit, level) > 0.2 * fabs(limit))
+    while (level < 3 && largest_deviation(DIP_SHARE, limit, level) > 0.2 * fabs(limit))
         level++;
     return level;
 }
@@ -39,7 +41,7 @@ static int32_t last_level(double limit)
 gg_weighting gg_access_weighting(gg_weighting weighting, double limit, int32_t level)
 {
     weighting.sure_level = (float)sure_level(limit, level);
-    weighting.low_level = fminf(weighting.sure_level, (float)LOW / weighting.beta);
+    weighting.low_level = fminf(weighting.sure_level, (float)LOW_ENERGY / weighting.beta);
     weighting.floor_level = (float)(level > 0 ? limit - 0.1 * fabs(limit) : limit);
     return weighting;
 }
@@ -49,32 +51,36 @@ typedef struct {
     gg_weighting weighting;
     bool is_settled;
 
-    gg_brick_list finer; /* with its links; empty at level 0 */
+    gg_brick_list finer; /* the bricks of the current level; empty at level 0 */
     gg_brick_links *finer_links;
 
-    /* The best estimate of the open weight so far, relative to a point at `lowest`, and a bound on
-     * what is surely shut. Both are logarithms, and count voxels of level 0. */
+    /* `log_open` is the best estimate so far of the open points' Boltzmann weight, and `log_shut`
+     * an upper bound on that of the surely shut ones. Both are logarithms of sums over voxels of
+     * level 0. `lowest` is the energy of the lowest open point, in kJ/mol. */
     double lowest, log_open, log_shut;
-    uint64_t *shut; /* for each brick of level 0 */
-} search;
+    uint64_t *shut; /* owned; the surely shut voxels of each brick of level 0 */
+} access_search;
 
-static const gg_brick_list *current_list(const search *work)
+static const gg_brick_list *current_list(const access_search *work)
 {
     return work->finer.level > 0 ? &work->finer : work->access->whole;
 }
 
+/* log(exp(a) + exp(b)) */
 static double log_sum(double a, double b)
 {
     return isinf(a) && a < 0 ? b : fmax(a, b) + log1p(exp(-fabs(a - b)));
 }
 
+/* The logarithm of a voxel's volume, in voxels of level 0. */
 static double log_voxel(int32_t level)
 {
     return 3 * log(gg_level_scale(level));
 }
 
-/* Of the bricks in which every point that is surely under the limit is open. */
-static void estimate_open_weight(search *work, const uint64_t *open)
+/* Raises `log_open`. A summary has only the weight of a whole brick, so this counts just the bricks
+ * in which all points that are surely under the limit are open. */
+static void estimate_open_weight(access_search *work, const uint64_t *open)
 {
     const gg_brick_list *list = current_list(work);
     const double beta = work->weighting.beta;
@@ -93,9 +99,11 @@ static void estimate_open_weight(search *work, const uint64_t *open)
     }
 }
 
-/* The logarithm of the most weight that the wells around some points can hold. Of a brick that also
- * has other points, it is only known which are low. */
-static double bound_weight(const search *work, const uint64_t *masks)
+/* The logarithm of an upper bound on the weight of the voxels in `masks`, with room for wells that
+ * are deeper than their points. A summary tells little about single points, so each is taken to be
+ * as low as the brick's lowest; or, if none of them is in `is_low`, as low as that mask's
+ * threshold. */
+static double bound_weight(const access_search *work, const uint64_t *masks)
 {
     const gg_brick_list *list = current_list(work);
     const double beta = work->weighting.beta, scale = gg_level_scale(list->level);
@@ -116,18 +124,20 @@ static double bound_weight(const search *work, const uint64_t *masks)
     return bound + log_voxel(list->level);
 }
 
-/* The same for wells that lie between the points, in one brick of a hundred. */
-static double bound_hidden_weight(const search *work)
+/* The same for wells that no point shows. It assumes one such voxel in every hundred bricks. */
+static double bound_hidden_weight(const access_search *work)
 {
     const gg_brick_list *list = current_list(work);
     const double limit = work->access->limit;
-    const double least = sure_level(limit, list->level) - departure(DIP, limit, list->level);
+    const double least =
+        sure_level(limit, list->level) - largest_deviation(DIP_SHARE, limit, list->level);
     return log(1 + (double)list->count / 100) + log_voxel(list->level) -
            work->weighting.beta * least;
 }
 
-/* It must also be too little to hold a site deeper than the open ones. */
-static bool is_negligible(const search *work, double log_weight)
+/* A weight is negligible if it is within the tolerance, and also too small to hide a site that is
+ * deeper than the open ones. */
+static bool is_negligible(const access_search *work, double log_weight)
 {
     return log_weight <
            fmin(log(work->access->tolerance) + work->log_open,
@@ -155,19 +165,25 @@ static void mark_coarse(const gg_brick_lattice *lattice, const gg_brick_list *li
     }
 }
 
-/* The voxels that are neither open nor shut hold no point under the limit, as far as floors tell.
- * They go to the open ones where they can, so that a whole brick needs no mask. */
-static bool settle(const gg_brick_lattice *lattice, search *work, const uint64_t *open,
-                   double log_doubtful)
+/* True if the shut voxels, the doubtful ones and those above the limit all weigh too little to
+ * matter. Sets `is_limit_far`. */
+static bool counts_as_all_open(const gg_brick_lattice *lattice, access_search *work,
+                               double log_doubtful)
 {
     gg_access *access = work->access;
     const double log_above =
         log(GG_BRICK_POINTS * (double)lattice->count) - work->weighting.beta * access->limit;
-    work->is_settled = true;
     access->is_limit_far = log_above < log(1e-4) + work->log_open;
-    access->openness = GG_ALL_OPEN;
-    if (access->is_limit_far && is_negligible(work, log_sum(work->log_shut, log_doubtful)))
-        return true;
+    return access->is_limit_far && is_negligible(work, log_sum(work->log_shut, log_doubtful));
+}
+
+/* Gives the answer as masks of level 0. Voxels that are neither open nor shut lie above the limit,
+ * so they may join either side. They join the open ones where they can, since a brick that is open
+ * throughout needs no new summary. False without memory. */
+static bool store_open_voxels(const gg_brick_lattice *lattice, access_search *work,
+                              const uint64_t *open)
+{
+    gg_access *access = work->access;
     if (!(access->open = calloc(lattice->count, sizeof *access->open)))
         return false;
     mark_coarse(lattice, current_list(work), open, access->open);
@@ -176,7 +192,7 @@ static bool settle(const gg_brick_lattice *lattice, search *work, const uint64_t
         uint64_t *mask = &access->open[n];
         const uint64_t shut = work->shut[n] & ~*mask;
         if (*mask) {
-            *mask = shut ? gg_dilate(*mask) & ~shut : GG_EVERY_POINT;
+            *mask = shut ? gg_dilate_mask(*mask) & ~shut : GG_EVERY_POINT;
             access->openness = GG_PARTLY_OPEN;
         }
     }
@@ -191,7 +207,8 @@ static int32_t child_of(const int32_t *first_child, const uint8_t *octants, int3
     return first_child[parent] + __builtin_popcount(octants[parent] & ((1u << octant) - 1));
 }
 
-/* An octant whose points are all under the limit is taken as open space, and not looked at. */
+/* Appends an octant as a brick of the next level. If all its points are surely under the limit, it
+ * is taken as free space and needs no energies. False without memory. */
 static bool add_child(gg_brick_list *finer, const gg_listed_brick *parent, int octant)
 {
     gg_listed_brick *child =
@@ -224,15 +241,16 @@ static void link_children(const gg_brick_links *links, size_t count, const int32
         }
 }
 
-/* Goes down to the octants that hold any of the voxels. */
-static bool descend(gg_sampler *sampler, search *work, const gg_brick_links *links,
-                    const uint64_t *voxels)
+/* Replaces the current list with the octants that hold any of `voxels`, as linked bricks of the
+ * next level. False without memory. */
+static bool refine_bricks(gg_sampler *sampler, access_search *work, const gg_brick_links *links,
+                          const uint64_t *voxels)
 {
     const gg_brick_list *list = current_list(work);
     const int32_t level = list->level + 1;
     gg_brick_list finer = {
         .level = level,
-        .weighting = gg_sampler_weigh(
+        .weighting = gg_sampler_add_weighting(
             sampler, gg_access_weighting(work->weighting, work->access->limit, level))};
     int32_t *first_child = calloc(list->count, sizeof *first_child);
     uint8_t *octants = calloc(list->count, sizeof *octants);
@@ -257,9 +275,10 @@ static bool descend(gg_sampler *sampler, search *work, const gg_brick_links *lin
     return finer_links != NULL;
 }
 
-/* Each of the three arrays has room for a mask of each brick. False without memory. */
-static bool judge(gg_sampler *sampler, search *work, uint64_t *sure, uint64_t *possible,
-                  uint64_t *rest)
+/* Runs the flood fills of the current level, and then either settles the answer or moves on to the
+ * next level. The three arrays are scratch, with a mask for each brick. False without memory. */
+static bool classify_voxels(gg_sampler *sampler, access_search *work, uint64_t *sure,
+                            uint64_t *possible, uint64_t *rest)
 {
     const gg_brick_lattice *lattice = sampler->lattice;
     const gg_brick_list *list = current_list(work);
@@ -268,53 +287,51 @@ static bool judge(gg_sampler *sampler, search *work, uint64_t *sure, uint64_t *p
         sure[n] = list->items[n].summary.is_below;
         possible[n] = list->items[n].summary.may_be_below | sure[n];
     }
-    if (!gg_keep_endless(sure, links, list->count))
+    if (!gg_keep_percolating(sure, links, list->count))
         return false;
     estimate_open_weight(work, sure);
     for (size_t n = 0; n < list->count; n++)
         rest[n] = list->items[n].summary.is_below & ~sure[n];
     const double log_hidden = bound_hidden_weight(work);
     const double log_doubtful = log_sum(bound_weight(work, rest), log_hidden);
-    if (is_negligible(work, log_sum(work->log_shut, log_doubtful))) {
-        if (!settle(lattice, work, possible, log_doubtful))
-            return false;
-        if (work->access->openness == GG_ALL_OPEN) /* the common case needs no second fill */
-            return true;
-        free(work->access->open);
-        work->access->open = NULL;
-        work->is_settled = false;
-    }
+    work->is_settled = counts_as_all_open(lattice, work, log_doubtful);
+    if (work->is_settled) /* the common case, which needs no second flood fill */
+        return true;
 
-    if (!gg_keep_endless(possible, links, list->count))
+    if (!gg_keep_percolating(possible, links, list->count))
         return false;
     bool is_any_possible = false;
     for (size_t n = 0; n < list->count; n++) {
         const gg_brick_summary *summary = &list->items[n].summary;
+        /* `rest` becomes the surely shut voxels, and `sure` those on which the fills differ. */
         rest[n] = (summary->may_be_below | summary->is_below) & ~possible[n];
         sure[n] = summary->is_below & ~sure[n] & possible[n];
         is_any_possible |= possible[n] != 0;
     }
     work->log_shut = log_sum(work->log_shut, bound_weight(work, rest));
     mark_coarse(lattice, list, rest, work->shut);
-    if (!is_any_possible || list->level == last_level(work->access->limit) ||
-        is_negligible(work, log_sum(bound_weight(work, sure), log_hidden)))
-        return settle(lattice, work, possible, -INFINITY);
-    return descend(sampler, work, links, possible);
+    work->is_settled = !is_any_possible || list->level == last_level(work->access->limit) ||
+                       is_negligible(work, log_sum(bound_weight(work, sure), log_hidden));
+    if (!work->is_settled)
+        return refine_bricks(sampler, work, links, possible);
+    return counts_as_all_open(lattice, work, -INFINITY) ||
+           store_open_voxels(lattice, work, possible);
 }
 
-static gridgen_status run_searches(gg_sampler *sampler, search *searches, int count,
+static gridgen_status run_searches(gg_sampler *sampler, access_search *searches, int count,
                                    gridgen_error *err)
 {
     for (;;) {
         gg_brick_list *lists[GG_PASS_GUESTS + 1];
         int unsettled = 0;
-        for (search *work = searches; work < searches + count; work++) {
+        for (access_search *work = searches; work < searches + count; work++) {
             if (work->is_settled)
                 continue;
             const size_t size = current_list(work)->count;
             uint64_t *masks = calloc(3 * size, sizeof *masks);
             const bool has_memory =
-                masks && work->shut && judge(sampler, work, masks, masks + size, masks + 2 * size);
+                masks && work->shut &&
+                classify_voxels(sampler, work, masks, masks + size, masks + 2 * size);
             free(masks);
             if (!has_memory || gg_is_cancelled(sampler->backend->pool.progress))
                 return gg_stopped(sampler->backend->pool.progress, err);
@@ -330,15 +347,16 @@ static gridgen_status run_searches(gg_sampler *sampler, search *searches, int co
 gridgen_status gg_find_access(gg_sampler *sampler, gg_access *const *accesses, int count,
                               gridgen_error *err)
 {
-    search searches[GG_PASS_GUESTS + 1];
+    access_search searches[GG_PASS_GUESTS + 1];
     const int32_t weighting_count = sampler->weighting_count;
     for (int n = 0; n < count; n++)
-        searches[n] = (search){.access = accesses[n],
-                               .weighting = sampler->weightings[accesses[n]->whole->weighting],
-                               .lowest = INFINITY,
-                               .log_open = -INFINITY,
-                               .log_shut = -INFINITY,
-                               .shut = calloc(sampler->lattice->count, sizeof(uint64_t))};
+        searches[n] =
+            (access_search){.access = accesses[n],
+                            .weighting = sampler->weightings[accesses[n]->whole->weighting],
+                            .lowest = INFINITY,
+                            .log_open = -INFINITY,
+                            .log_shut = -INFINITY,
+                            .shut = calloc(sampler->lattice->count, sizeof(uint64_t))};
     const gridgen_status status = run_searches(sampler, searches, count, err);
     for (int n = 0; n < count; n++) {
         free(searches[n].finer.items);

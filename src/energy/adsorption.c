@@ -14,9 +14,10 @@
 
 static const double VOID_FRACTION_TEMPERATURE = 298;
 
+/* Å between the points of level 0, for guests at least as large as helium. */
 static const double SPACING = 0.42;
 
-/* In a cell of more bricks, guests take turns, which bounds the memory. */
+/* In a cell with more bricks, each guest gets a pass of its own, which bounds the memory. */
 static const size_t MOST_SHARED_BRICKS = 200000;
 
 typedef struct {
@@ -32,7 +33,7 @@ static bool is_helium(const gg_guest *guest)
     return strcmp(guest->name, "He") == 0;
 }
 
-/* Å between the points of level 0. Walls are steeper for a guest that is smaller than helium. */
+/* A guest smaller than helium meets steeper walls, and needs a finer lattice. */
 static double spacing_for(const gg_guest *guests, int count)
 {
     const double helium_sigma = 2.64;
@@ -42,7 +43,7 @@ static double spacing_for(const gg_guest *guests, int count)
     return SPACING * (1 + sigma / helium_sigma) / 2;
 }
 
-/* NaN, and a warning, for a number too large for a double. */
+/* exp(logarithm); or NaN and a warning, if that is too large for a double. */
 static double from_log(adsorption *work, const gg_guest *guest, const char *key, double logarithm)
 {
     if (!(logarithm > log(DBL_MAX)))
@@ -76,7 +77,7 @@ static void describe_sites(adsorption *work, const gg_guest *guest, gridgen_resu
     for (size_t n = 0; n < GG_COUNT(columns); n++)
         gg_add_array(table, columns[n].name, GRIDGEN_FLOAT64, 3, 0, columns[n].values,
                      columns[n].units);
-    if (guest->is_half_listed)
+    if (guest->lacks_file_charges)
         gg_warn(&work->warnings,
                 "%s has the sigma and epsilon of the force field's file, but TraPPE's charges and "
                 "bond length",
@@ -144,7 +145,8 @@ static void add_blocking(adsorption *work, const gg_guest *guest, const gg_avera
         work->has_own_spheres |= found->sphere_count > 0;
 }
 
-/* Helium's void fraction is of one temperature, which may take a second average. */
+/* Computes and describes the guests of one pass. The helium void fraction is defined at 298 K, so
+ * at any other temperature helium is averaged a second time. */
 static gridgen_status average_pass(adsorption *work, gg_sampler *sampler, const gg_guest *guests,
                                    int count, gridgen_error *err)
 {
@@ -159,7 +161,8 @@ static gridgen_status average_pass(adsorption *work, gg_sampler *sampler, const 
             continue;
         for_void_fraction = options->temperature == VOID_FRACTION_TEMPERATURE ? n : found_count++;
         if (for_void_fraction != n)
-            found[count] = (gg_averages){n, n, VOID_FRACTION_TEMPERATURE, .is_brief = true};
+            found[count] =
+                (gg_averages){n, n, VOID_FRACTION_TEMPERATURE, .wants_weights_only = true};
     }
     gridgen_status status = gg_find_averages(sampler, &work->host, found, found_count, err);
     for (int n = 0; status == GRIDGEN_OK && n < count; n++) {
@@ -186,7 +189,7 @@ static gridgen_status run_passes(adsorption *work, const gg_brick_lattice *latti
         gg_lj_source source = {0};
         gg_molecules molecules = {0};
         status = gg_is_molecule(pass)
-                     ? gg_molecules_serve(&molecules, &work->host, pass, count, &sampler, err)
+                     ? gg_molecules_open_source(&molecules, &work->host, pass, count, &sampler, err)
                      : gg_lj_source_open(&source, &work->host, pass, count, &sampler, err);
         if (status == GRIDGEN_OK)
             status = average_pass(work, &sampler, pass, count, err);

@@ -10,7 +10,8 @@
 gridgen_status gg_add_adsorption(const gg_framework *framework, const gg_energy_options *options,
                                  gg_backend *backend, gridgen_result *result, gridgen_error *err);
 
-/* Adds the table's columns. Fails if a guest is unknown. */
+/* Adds each column of a batch's table, with the path of its value in a result. Fails if a guest is
+ * unknown. */
 gridgen_status gg_add_adsorption_columns(const gg_energy_options *options, gridgen_result *columns,
                                          gridgen_error *err);
 

@@ -7,7 +7,7 @@
 
 enum { PADDING = 32 };
 
-/* Å. The product of two sixth powers of it still fits a float. */
+/* Å to the dummy atom. The product of two sixth powers of it still fits a float. */
 static const float FAR_AWAY = 1000;
 
 int32_t gg_set_bits[256][8];
@@ -41,7 +41,7 @@ void gg_atom_lists_free(gg_atom_list *lists, int threads)
     free(lists);
 }
 
-/* Keeps the atoms found so far. */
+/* Grows the list, and keeps the atoms that are in `found`. False without memory. */
 static bool reserve_atoms(gg_atom_list *list, size_t needed, int32_t type_count)
 {
     const size_t capacity = (2 * needed + 2048) & ~(size_t)15, stride = capacity + PADDING;
@@ -59,7 +59,7 @@ static bool reserve_atoms(gg_atom_list *list, size_t needed, int32_t type_count)
     grown.y = grown.x + stride;
     grown.z = grown.y + stride;
     grown.found_type = (int32_t *)(grown.z + stride);
-    grown.places = (uint32_t *)(grown.found_type + stride);
+    grown.zones = (uint32_t *)(grown.found_type + stride);
     for (size_t k = 0; k < 3; k++) {
         grown.found[k] = grown.x + (5 + k) * stride;
         grown.picked[k] = (int32_t *)(grown.x + (8 + k) * stride);
@@ -73,6 +73,7 @@ static bool reserve_atoms(gg_atom_list *list, size_t needed, int32_t type_count)
     return true;
 }
 
+/* Drops the found atoms that are out of the box's reach, and sorts the rest by counting. */
 LOOP void sort_by_type(const gg_energy_args *args, const gg_point_box *box, gg_atom_list *list)
 {
     int32_t counts[GG_OUTSIDE], *restrict end = list->type_end;
@@ -93,7 +94,7 @@ LOOP void sort_by_type(const gg_energy_args *args, const gg_point_box *box, gg_a
         list->z[to] = list->found[2][kept[n]];
     }
     list->count = count;
-    list->x[count] = list->y[count] = 0; /* the atom that fills up groups */
+    list->x[count] = list->y[count] = 0; /* the dummy atom */
     list->z[count] = FAR_AWAY;
 }
 

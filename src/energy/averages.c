@@ -7,7 +7,7 @@
 #include "energy/lowest.h"
 #include "energy/shut_sites.h"
 
-enum { MOST = GG_PASS_GUESTS + 1 };
+enum { MOST_AVERAGES = GG_PASS_GUESTS + 1 };
 
 typedef struct {
     gg_integral total, open; /* the second only if the cell is partly open */
@@ -22,12 +22,13 @@ static gg_integral *open_integral(guest_state *guest)
     return guest->access.openness == GG_ALL_OPEN ? &guest->total : &guest->open;
 }
 
-/* No floor under the limit lies in a brick whose points are all ten times as high. */
+/* Summarises every brick of level 0 for each guest. A brick whose points are all at ten times the
+ * limit has no floor under the limit, so rough energies will do there. */
 static gridgen_status sample_whole_cell(gg_sampler *sampler, double limit,
                                         const gg_averages *averages, guest_state *guests, int count,
                                         gridgen_error *err)
 {
-    gg_brick_list *lists[MOST];
+    gg_brick_list *lists[MOST_AVERAGES];
     for (int n = 0; n < count; n++) {
         const gg_weighting weighting = {
             .energies = averages[n].energies,
@@ -35,7 +36,7 @@ static gridgen_status sample_whole_cell(gg_sampler *sampler, double limit,
             .beta = (float)(1 / (GG_GAS_CONSTANT * averages[n].temperature)),
             .limit = INFINITY};
         gg_brick_list *list = lists[n] = &guests[n].total.list;
-        list->weighting = gg_sampler_weigh(
+        list->weighting = gg_sampler_add_weighting(
             sampler, isinf(limit) ? weighting : gg_access_weighting(weighting, limit, 0));
         if (!gg_array_reserve(list->items, list->capacity, sampler->lattice->count))
             return gg_out_of_memory(err);
@@ -48,12 +49,14 @@ static gridgen_status sample_whole_cell(gg_sampler *sampler, double limit,
     return status;
 }
 
+/* Starts the integral over the open voxels. A brick that is open throughout keeps its summary,
+ * unless the points above the limit have to be left out. */
 static gridgen_status list_open_bricks(gg_sampler *sampler, guest_state *guest, gridgen_error *err)
 {
     const gg_brick_list *whole = &guest->total.list;
     gg_weighting weighting = sampler->weightings[whole->weighting];
     weighting.limit = (float)guest->access.limit;
-    guest->open.list.weighting = gg_sampler_weigh(sampler, weighting);
+    guest->open.list.weighting = gg_sampler_add_weighting(sampler, weighting);
     for (size_t key = 0; key < whole->count; key++) {
         const uint64_t mask = guest->access.open[key];
         gg_listed_brick *brick = mask ? gg_brick_list_add(&guest->open.list, key, mask) : NULL;
@@ -68,8 +71,8 @@ static gridgen_status list_open_bricks(gg_sampler *sampler, guest_state *guest, 
 static gridgen_status integrate(gg_sampler *sampler, const gg_energy_options *options,
                                 guest_state *guests, int count, gridgen_error *err)
 {
-    gg_access *accesses[MOST];
-    gg_integral *integrals[2 * MOST];
+    gg_access *accesses[MOST_AVERAGES];
+    gg_integral *integrals[2 * MOST_AVERAGES];
     int integral_count = 0;
     for (int n = 0; n < count; n++) {
         guests[n].access = (gg_access){.whole = &guests[n].total.list,
@@ -89,8 +92,8 @@ static gridgen_status integrate(gg_sampler *sampler, const gg_energy_options *op
     return gg_integrate(sampler, integrals, integral_count, err);
 }
 
-static gridgen_status report(gg_sampler *sampler, guest_state *guests, gg_averages *averages,
-                             int count, gridgen_error *err)
+static gridgen_status store_averages(gg_sampler *sampler, guest_state *guests,
+                                     gg_averages *averages, int count, gridgen_error *err)
 {
     gg_lowest_site sites[GG_PASS_GUESTS];
     gg_averages *owners[GG_PASS_GUESTS];
@@ -102,7 +105,7 @@ static gridgen_status report(gg_sampler *sampler, guest_state *guests, gg_averag
         own->log_total = fmax(own->log_open, gg_log_mean_weight(sampler, &guests[n].total));
         own->energy = own->lowest_energy = NAN;
         gg_copy((const double[]){NAN, NAN, NAN}, own->lowest_position);
-        if (!open || isinf(own->log_open) || own->is_brief)
+        if (!open || isinf(own->log_open) || own->wants_weights_only)
             continue;
         own->energy = open->energy;
         sites[site_count].list = &open->list;
@@ -120,16 +123,16 @@ gridgen_status gg_find_averages(gg_sampler *sampler, const gg_host *host, gg_ave
                                 int count, gridgen_error *err)
 {
     const gg_energy_options *options = host->options;
-    guest_state guests[MOST] = {0};
+    guest_state guests[MOST_AVERAGES] = {0};
     gridgen_status status =
         sample_whole_cell(sampler, options->access_limit, averages, guests, count, err);
     if (status == GRIDGEN_OK)
         status = integrate(sampler, options, guests, count, err);
     if (status == GRIDGEN_OK)
-        status = report(sampler, guests, averages, count, err);
+        status = store_averages(sampler, guests, averages, count, err);
     for (int n = 0; n < count; n++) {
         gg_averages *own = &averages[n];
-        if (status == GRIDGEN_OK && options->blocking && !own->is_brief)
+        if (status == GRIDGEN_OK && options->blocking && !own->wants_weights_only)
             status = gg_block_shut_sites(sampler, &host->framework->cell, &guests[n].access,
                                          own->log_open, &own->spheres, &own->sphere_count, err);
         free(guests[n].total.list.items);

@@ -1,4 +1,5 @@
-/* What is found out about the guests of one source of energies. */
+/* The Boltzmann averages, deepest site and blocking spheres of the guests of one source of
+ * energies. */
 #ifndef GG_ENERGY_AVERAGES_H
 #define GG_ENERGY_AVERAGES_H
 
@@ -11,21 +12,24 @@
 
 /* Energies are in kJ/mol, and NaN where nothing is open. */
 typedef struct {
-    /* To be set: which of the source's arrays gives the weights, and which is averaged under them.
-     * They differ for a molecule, whose first is its free energy. */
+    /* The caller sets the first four members. `energies` is the source's array that gives the
+     * Boltzmann weights, and `averaged` the one whose mean is taken. They differ for a molecule,
+     * whose weights come from its free energy. */
     int32_t energies, averaged;
-    double temperature; /* K */
-    bool is_brief;      /* only the first two below are wanted */
+    double temperature;      /* K */
+    bool wants_weights_only; /* only `log_open` and `log_total` are wanted */
 
-    double log_open, log_total; /* of the mean of exp(-U/RT) over the cell; -infinity for 0 */
+    /* Logarithms of the integral of exp(-U/RT) over the open points, and over all, divided by the
+     * cell's volume; -infinity for 0. */
+    double log_open, log_total;
     double energy;
     double lowest_energy, lowest_position[3];
     gg_blocking_sphere *spheres; /* owned; if the options ask for them */
     size_t sphere_count;
 } gg_averages;
 
-/* For up to GG_PASS_GUESTS, and one more that is brief. The caller frees their spheres, after a
- * failure too. */
+/* For up to GG_PASS_GUESTS averages, and one more that wants weights only. The caller frees their
+ * spheres, after a failure too. */
 gridgen_status gg_find_averages(gg_sampler *sampler, const gg_host *host, gg_averages *averages,
                                 int count, gridgen_error *err);
 

@@ -12,7 +12,7 @@ typedef struct {
     double lowest_energy;      /* on such paths */
 } gg_barrier;
 
-/* The work is the host's on either backend. */
+/* Runs on the CPU, whatever the backend. Fails without memory, or if cancelled. */
 gridgen_status gg_find_barrier(const gg_host *host, const gg_guest *guest,
                                const gg_brick_lattice *lattice, gg_backend *backend,
                                gg_barrier *barrier, gridgen_error *err);

@@ -68,7 +68,8 @@ typedef struct {
     double *bridged; /* for each oxygen, the tetrahedral atoms that it is bonded to */
 } bond_count;
 
-/* A mixed site counts once, since only its fuller atom blocks, or two equal ones weigh a half. */
+/* Joins bonded atoms into fragments, and counts each oxygen's tetrahedral neighbours. Those count
+ * by their weights, so that a site shared by Si and Al counts once. */
 static void count_bond(void *context, uint32_t from, const gg_neighbour *to)
 {
     const bond_count *count = context;
@@ -83,7 +84,8 @@ static void count_bond(void *context, uint32_t from, const gg_neighbour *to)
         count->bridged[to->id] += first->weight;
 }
 
-/* The framework is the fragments that hold bridging oxygens. */
+/* True if over half of the oxygens bridge two tetrahedral atoms, and no fragment with such an
+ * oxygen holds carbon. `is_framework` is zeroed scratch, one for each atom. */
 static bool is_zeolite(const gg_framework *framework, const bond_count *count, bool *is_framework)
 {
     const gg_atom *atoms = framework->atoms;

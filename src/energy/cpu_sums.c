@@ -8,7 +8,7 @@
 
 enum { ROWS = 4, MOST_LANES = 16, SHEET = GG_TILE_EDGE * GG_TILE_EDGE };
 
-/* Stands for an atom beyond the cut-off. It adds nothing, and its square still fits a float. */
+/* The r⁶ of an atom beyond the cut-off. It adds nothing, and its square still fits a float. */
 static const float FAR_SIXTH = 1e18f;
 
 LOOP float squared(float x)
@@ -16,26 +16,26 @@ LOOP float squared(float x)
     return x * x;
 }
 
-/* A cube of `edge` points each way. Vectors run across a sheet of the last two axes, and the first
- * lies along z, so its rows share x and y. */
+/* The positions of a brick's or tile's points, in Å. Vectors run across a sheet, which the last two
+ * axes span. The first axis lies along z, so all sheets share x and y. */
 typedef struct {
     alignas(64) float x[SHEET];
     float y[SHEET], z[GG_TILE_POINTS];
 } point_cube;
 
-/* Of 1/r⁶, 1/r¹², the atoms within the cut-off, 1/r⁸ and 1/r¹⁴, at the points that registers hold.
- */
+/* Sums over atoms of 1/r⁶, 1/r¹², 1, 1/r⁸ and 1/r¹⁴, for the points that fit in registers. */
 typedef struct {
     float sixth[ROWS][MOST_LANES], twelfth[ROWS][MOST_LANES], count[ROWS][MOST_LANES];
     float eighth[ROWS][MOST_LANES], fourteenth[ROWS][MOST_LANES];
 } power_sums;
 
-/* Which of them a loop keeps, and whether it tests the cut-off. Each also does the one before. */
+/* What a loop does. UNCUT sums 1/r⁶ and 1/r¹², CUT also tests the cut-off, COUNTED also counts the
+ * atoms for the shift, and QUANTUM also sums 1/r⁸ and 1/r¹⁴. */
 enum { UNCUT, CUT, COUNTED, QUANTUM };
 
-/* What is a constant wherever a loop is compiled. */
+/* These are constants at every call, so each combination is compiled as a loop of its own. */
 typedef struct {
-    int edge, lanes, kind;
+    int edge, lanes, sums_kept;
 } loop_form;
 
 /* `places` are in steps from the centre. */
@@ -58,15 +58,15 @@ LOOP void lay_out_cube(const gg_matrix *step, double scale, const float *places,
 
 /* Division costs most, so two atoms share one: 1/a + 1/b is (a + b) / ab, and 1/a² + 1/b² is its
  * square less 2 / ab. */
-LOOP void add_two(float first, float second, float limit, int kind, int row, int lane,
+LOOP void add_two(float first, float second, float limit, int sums_kept, int row, int lane,
                   power_sums *sums)
 {
-    const float a = kind == UNCUT || first < limit ? first * first * first : FAR_SIXTH;
-    const float b = kind == UNCUT || second < limit ? second * second * second : FAR_SIXTH;
+    const float a = sums_kept == UNCUT || first < limit ? first * first * first : FAR_SIXTH;
+    const float b = sums_kept == UNCUT || second < limit ? second * second * second : FAR_SIXTH;
     const float inverse = 1 / (a * b), sum = (a + b) * inverse;
     sums->sixth[row][lane] += sum;
     sums->twelfth[row][lane] = sums->twelfth[row][lane] + sum * sum + inverse * -2.f;
-    if (kind == COUNTED)
+    if (sums_kept == COUNTED)
         sums->count[row][lane] += (first < limit ? 1.f : 0.f) + (second < limit ? 1.f : 0.f);
 }
 
@@ -98,11 +98,11 @@ LOOP void sum_powers(const point_cube *cube, loop_form form, int first, const gg
             for (int row = 0; row < ROWS; row++) {
                 const float to_a = flat_a + squared(az - z[row * sheet + lane]);
                 const float to_b = flat_b + squared(bz - z[row * sheet + lane]);
-                if (form.kind == QUANTUM) {
+                if (form.sums_kept == QUANTUM) {
                     add_quantum(to_a, limit, row, lane, sums);
                     add_quantum(to_b, limit, row, lane, sums);
                 } else {
-                    add_two(to_a, to_b, limit, form.kind, row, lane, sums);
+                    add_two(to_a, to_b, limit, form.sums_kept, row, lane, sums);
                 }
             }
         }
@@ -119,10 +119,11 @@ LOOP void add_energies(const power_sums *sums, loop_form form, const gg_pair_ter
     for (int row = 0; row < ROWS; row++) {
 #pragma omp simd
         for (int lane = 0; lane < form.lanes; lane++) {
-            float energy = repulsion * gg_min_f32(sums->twelfth[row][lane], huge) -
-                           attraction * sums->sixth[row][lane] -
-                           shift * (form.kind >= COUNTED ? sums->count[row][lane] : (float)count);
-            if (form.kind == QUANTUM)
+            float energy =
+                repulsion * gg_min_f32(sums->twelfth[row][lane], huge) -
+                attraction * sums->sixth[row][lane] -
+                shift * (form.sums_kept >= COUNTED ? sums->count[row][lane] : (float)count);
+            if (form.sums_kept == QUANTUM)
                 energy +=
                     terms->quantum_repulsion[g] * gg_min_f32(sums->fourteenth[row][lane], huge) -
                     terms->quantum_attraction[g] * sums->eighth[row][lane];
@@ -138,7 +139,7 @@ LOOP void add_type(const gg_energy_args *args, const point_cube *cube, loop_form
 {
     const int sheet = form.edge * form.edge, points = form.edge * sheet;
     const int32_t next = picked[count];
-    picked[count] = list->count; /* makes up a pair */
+    picked[count] = list->count; /* the dummy atom pads an odd count */
     for (int rows = 0; rows < points; rows += ROWS * sheet)
         for (int first = rows; first < rows + sheet; first += form.lanes) {
             power_sums sums;
@@ -165,10 +166,11 @@ static int32_t count_before(const int32_t *picked, int32_t count, int32_t end)
     return low + (count == 1 && picked[low] < end);
 }
 
-LOOP void add_place(const gg_energy_args *args, const point_cube *cube, int edge, int lanes,
-                    const gg_atom_list *list, int place, int32_t count, float *values)
+/* Adds the `count` picked atoms of a zone, type by type. */
+LOOP void add_zone(const gg_energy_args *args, const point_cube *cube, int edge, int lanes,
+                   const gg_atom_list *list, int zone, int32_t count, float *values)
 {
-    int32_t *picked = list->picked[place];
+    int32_t *picked = list->picked[zone];
     for (int32_t type = 0, taken; count > 0; type++, picked += taken, count -= taken) {
         const gg_pair_terms *terms = &args->terms[type];
         if ((taken = count_before(picked, count, list->type_end[type])) == 0)
@@ -176,7 +178,7 @@ LOOP void add_place(const gg_energy_args *args, const point_cube *cube, int edge
         if (args->is_quantum)
             add_type(args, cube, (loop_form){edge, lanes, QUANTUM}, list, picked, taken, terms,
                      values);
-        else if (place != GG_AT_EDGE)
+        else if (zone != GG_AT_EDGE)
             add_type(args, cube, (loop_form){edge, lanes, UNCUT}, list, picked, taken, terms,
                      values);
         else if (args->is_shifted)
@@ -252,6 +254,7 @@ LOOP void add_type_to_nodes(const gg_energy_args *args, const gg_atom_list *list
     }
 }
 
+/* Adds the atoms of the zone GG_INSIDE, as brick_nodes.h describes. */
 LOOP void add_through_nodes(const gg_energy_args *args, const gg_atom_list *list, int32_t count,
                             const float offset[3], int32_t level, float *restrict values)
 {
@@ -277,6 +280,9 @@ LOOP void add_through_nodes(const gg_energy_args *args, const gg_atom_list *list
                     NODE_SHARES[node][point] * nodes.energies[g][node];
 }
 
+/* Their atoms are summed at every point; those of GG_INSIDE are interpolated. */
+static const int EXACT_ZONES[] = {GG_NEAR, GG_AT_EDGE};
+
 LOOP void sum_brick(const gg_energy_args *args, gg_atom_list *list, const float offset[3],
                     int32_t level, float ceiling, float *values, int lanes)
 {
@@ -290,8 +296,9 @@ LOOP void sum_brick(const gg_energy_args *args, gg_atom_list *list, const float 
                   gg_brick_near(args, level), args->cutoff, false, counts);
     start_values(args, GG_BRICK_POINTS, values);
     bool is_buried = false;
-    for (int place = GG_NEAR; place < GG_OUTSIDE && !is_buried; place += GG_AT_EDGE) {
-        add_place(args, &cube, GG_BRICK_EDGE, lanes, list, place, counts[place], values);
+    for (size_t n = 0; n < GG_COUNT(EXACT_ZONES) && !is_buried; n++) {
+        const int zone = EXACT_ZONES[n];
+        add_zone(args, &cube, GG_BRICK_EDGE, lanes, list, zone, counts[zone], values);
         is_buried = is_all_above(values, value_count, ceiling);
     }
     if (!is_buried)
@@ -299,7 +306,7 @@ LOOP void sum_brick(const gg_energy_args *args, gg_atom_list *list, const float 
     cap_values(values, value_count);
 }
 
-/* One axis at a time, from the last. */
+/* Interpolates from a tile's nodes to its points, along one axis at a time from the last. */
 LOOP void add_interpolated(const gg_tile_shape *shape, const float *nodes, float *restrict values)
 {
     enum { N = GG_TILE_NODES, E = GG_TILE_EDGE };
@@ -331,14 +338,15 @@ LOOP void sum_tile(const gg_energy_args *args, gg_atom_list *list, const float o
                   shape->near, args->cutoff, false, counts);
     start_values(args, GG_TILE_POINTS, values);
     bool is_buried = false;
-    for (int place = GG_NEAR; place < GG_OUTSIDE && !is_buried; place += GG_AT_EDGE) {
-        add_place(args, &cube, GG_TILE_EDGE, lanes, list, place, counts[place], values);
+    for (size_t n = 0; n < GG_COUNT(EXACT_ZONES) && !is_buried; n++) {
+        const int zone = EXACT_ZONES[n];
+        add_zone(args, &cube, GG_TILE_EDGE, lanes, list, zone, counts[zone], values);
         is_buried = is_all_above(values, value_count, GG_SURELY_CAPPED);
     }
     if (!is_buried && counts[GG_INSIDE] > 0) {
         float nodes[GG_PASS_GUESTS * GG_BRICK_POINTS] = {0};
         lay_out_cube(&args->step, 1, shape->nodes, GG_TILE_NODES, offset, &cube);
-        add_place(args, &cube, GG_TILE_NODES, lanes, list, GG_INSIDE, counts[GG_INSIDE], nodes);
+        add_zone(args, &cube, GG_TILE_NODES, lanes, list, GG_INSIDE, counts[GG_INSIDE], nodes);
         for (int g = 0; g < args->guest_count; g++)
             add_interpolated(shape, &nodes[g * GG_BRICK_POINTS], &values[g * GG_TILE_POINTS]);
     }

@@ -9,9 +9,9 @@
 enum { GG_TILE_POINTS = GG_TILE_EDGE * GG_TILE_EDGE * GG_TILE_EDGE };
 
 typedef struct {
-    /* Each sums over a list for a brick or tile inside its box, at `offset` Å from its centre,
-     * and fills `values` with each guest's capped energies. Where a brick's nearest atoms alone
-     * give over `ceiling` at every point, the others are left out. */
+    /* Each fills `values` with every guest's capped energies, for a brick or a tile whose centre is
+     * `offset` Å from that of the list's box. If the atoms that are not interpolated already give
+     * over `ceiling` at every point of a brick, the rest are left out. */
     void (*sum_brick)(const gg_energy_args *args, gg_atom_list *list, const float offset[3],
                       int32_t level, float ceiling, float *values);
     void (*sum_tile)(const gg_energy_args *args, gg_atom_list *list, const float offset[3],

@@ -1,7 +1,5 @@
 #include "energy/cuda.h"
 
-#include "kernels/energy/charges.h"
-
 gridgen_status gg_open_energy_gpu(gg_gpu *gpu, gridgen_error *err)
 {
     gg_cuda_fault fault;
@@ -27,8 +25,8 @@ void gg_return_gpu_buffer(gg_gpu *gpu, gg_buffer_use use, struct gg_cuda_buffer 
     gpu->buffers[use] = buffer;
 }
 
-/* Parts of about a tenth of a second on a small card, which bounds the scratch memory and lets the
- * work be cancelled. */
+/* How many planes one launch takes: about a tenth of a second's work on a small GPU. That bounds
+ * the scratch memory, and lets the work be cancelled. */
 static int32_t planes_at_once(const gg_energy_grid *energies)
 {
     const double most_pairs = energies->is_tiled ? 4e10 : 1e9, most_points = 1 << 25;
@@ -73,17 +71,17 @@ gridgen_status gg_sample_on_gpu(gg_sampler *sampler, gridgen_error *err)
                               .request_count = sampler->requests.count,
                               .weighting_count = (size_t)sampler->weighting_count,
                               .array_count = source->array_count,
-                              .ceiling = sampler->ceiling > 0 ? sampler->ceiling : INFINITY};
+                              .ceiling = gg_sampler_ceiling(sampler)};
     if (gg_is_cancelled(sampler->backend->pool.progress))
         return gg_cancelled(err);
     GG_TRY(gg_open_energy_gpu(sampler->backend->gpu, err));
     gg_cuda_energy *gpu = sampler->backend->gpu->energy;
-    gg_cuda_bricks on_card;
+    gg_cuda_bricks on_gpu;
     gg_cuda_fault fault;
     const gg_brick_summary *summaries;
-    if (!gg_cuda_energy_send_bricks(gpu, &job, &on_card, &fault) ||
-        !source->launch(source->data, gpu, &on_card, &fault) ||
-        !gg_cuda_energy_summarise(gpu, &on_card, &summaries, &fault))
+    if (!gg_cuda_energy_send_bricks(gpu, &job, &on_gpu, &fault) ||
+        !source->launch(source->data, gpu, &on_gpu, &fault) ||
+        !gg_cuda_energy_summarise(gpu, &on_gpu, &summaries, &fault))
         return gg_cuda_failure(&fault, err);
     gg_brick_summary *const *targets = sampler->targets.items;
     for (size_t n = 0; n < job.request_count; n++)

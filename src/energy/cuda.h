@@ -5,19 +5,21 @@
 #include "energy/grid.h"
 #include "energy/sampler.h"
 
-/* Opens its `energy`, unless that is open. */
+/* Opens the workspace `gpu->energy`, unless it is open. */
 gridgen_status gg_open_energy_gpu(gg_gpu *gpu, gridgen_error *err);
 
-/* The memory that the context has kept for this use, or NULL. The caller gives back what it then
- * has. In a forked child, which has lost its GPU, `gpu` is NULL by then. */
+/* Takes the buffer that the context keeps for this use, which is NULL if there is none yet. The
+ * caller returns it when done, so that the next call need not allocate. Returning to a NULL `gpu`
+ * does nothing: a forked child has lost its GPU. */
 struct gg_cuda_buffer *gg_take_gpu_buffer(gg_gpu *gpu, gg_buffer_use use);
 void gg_return_gpu_buffer(gg_gpu *gpu, gg_buffer_use use, struct gg_cuda_buffer *buffer);
 
+/* gg_energy_grid_fill for a backend with a GPU. */
 gridgen_status gg_energy_grid_fill_on_gpu(const gg_energy_grid *energies, gg_backend *backend,
                                           const gg_energy_slab *slab,
                                           const gridgen_gpu_memory *memory, gridgen_error *err);
 
-/* Answers what the sampler has been asked. */
+/* Computes the summaries that the sampler has queued, and stores them at their targets. */
 gridgen_status gg_sample_on_gpu(gg_sampler *sampler, gridgen_error *err);
 
 #endif

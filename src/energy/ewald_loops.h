@@ -16,7 +16,7 @@ enum {
 /* out[part][column][output] = the sum over rows of in[row][column] times a factor. */
 typedef struct {
     const float *in;
-    const float *factors; /* [strip][row][GG_STRIP], with all parts' outputs in a row of strips */
+    const float *factors; /* [strip][row][GG_STRIP]; strips run on from part to part */
     float *out;
     size_t rows, columns, parts, outputs;
 } gg_matrix_job;
@@ -29,9 +29,9 @@ typedef struct {
 } gg_potential_slab;
 
 typedef struct {
-    gg_loop_body *multiply;   /* GG_TASK_COLUMNS of a gg_matrix_job */
-    gg_loop_body *fill_tiles; /* of a gg_potential_slab: the tiles along one line in c */
-    gg_loop_body *fill_row;   /* or one row, point by point */
+    gg_loop_body *multiply;   /* does GG_TASK_COLUMNS columns of a gg_matrix_job */
+    gg_loop_body *fill_tiles; /* fills one line of tiles along c of a gg_potential_slab */
+    gg_loop_body *fill_row;   /* fills one row of it, point by point */
 } gg_ewald_loops;
 
 extern const gg_ewald_loops gg_ewald_loop_sets[GG_SIMD_COUNT];

@@ -1,7 +1,8 @@
-/* Charges are spread on the mesh, taken to reciprocal space, weighted there, and brought back.
+/* The reciprocal part of smooth particle mesh Ewald: charges are spread on the mesh, Fourier
+ * transformed, multiplied by the influence function, and transformed back.
  *
- * The sums over waves separate by axis, so each transform is three products of matrices. These skip
- * the waves that the screening has damped, and take far less time than the grid's points. */
+ * The transform separates by axis, so it is three products of matrices, and needs no FFT. These
+ * skip the waves that the screening has damped, and take far less time than the grid's points. */
 #include "energy/ewald_mesh.h"
 
 #include <stdlib.h>
@@ -58,7 +59,7 @@ static bool set_up_axis(mesh_axis *axis, int32_t points, double length, bool is_
     return axis->spline_factors != NULL;
 }
 
-/* As [c][a][b], so that c is the first axis to be transformed. */
+/* Adds a charge to the mesh, which is laid out as [c][a][b] so that c is transformed first. */
 static void spread_charge(solver *work, const gg_binned_atom *atom)
 {
     const int32_t *shape = work->args->mesh_shape;
@@ -86,41 +87,43 @@ static void spread_charge(solver *work, const gg_binned_atom *atom)
     }
 }
 
-/* One axis of a transform. It reads [part][from][column] and writes [part][column][to], so three
- * of them leave the axes in their order. */
+/* The input or output of a transform along one axis. That reads [part][from][column] and writes
+ * [part][column][to], so after three of them the axes are in their first order again. */
 typedef struct {
     int32_t count, lowest;
     int parts; /* 1 for real values, 2 for complex */
 } transform_side;
 
+/* The matrix of a discrete Fourier transform, laid out as gg_matrix_job takes it. The caller frees
+ * it; NULL without memory. */
 static float *make_factors(const gg_matrix_job *job, transform_side from, transform_side to,
                            int32_t period, int sign)
 {
     const size_t strips = GG_DIVIDE_UP(job->parts * job->outputs, GG_STRIP);
     float *factors = calloc(strips * job->rows * GG_STRIP, sizeof *factors);
-    float(*turns)[2] = calloc((size_t)period, sizeof *turns);
-    for (int32_t n = 0; turns && n < period; n++) {
-        turns[n][0] = (float)cos(2 * M_PI * n / period);
-        turns[n][1] = (float)sin(2 * M_PI * n / period) * (float)sign;
+    float(*twiddles)[2] = calloc((size_t)period, sizeof *twiddles);
+    for (int32_t n = 0; twiddles && n < period; n++) {
+        twiddles[n][0] = (float)cos(2 * M_PI * n / period);
+        twiddles[n][1] = (float)sin(2 * M_PI * n / period) * (float)sign;
     }
-    for (size_t output = 0; turns && factors && output < job->parts * job->outputs; output++) {
+    for (size_t output = 0; twiddles && factors && output < job->parts * job->outputs; output++) {
         float *factor = factors + output / GG_STRIP * job->rows * GG_STRIP + output % GG_STRIP;
         const bool is_imaginary = output >= job->outputs;
         const int32_t stride = ((int32_t)(output % job->outputs) + to.lowest + period) % period;
-        int32_t turn = stride * (from.lowest + period) % period;
+        int32_t twiddle = stride * (from.lowest + period) % period;
         for (int32_t n = 0; n < from.count; n++) {
-            factor[n * GG_STRIP] = turns[turn][is_imaginary];
+            factor[n * GG_STRIP] = twiddles[twiddle][is_imaginary];
             if (from.parts == 2)
                 factor[(from.count + n) * GG_STRIP] =
-                    is_imaginary ? turns[turn][0] : -turns[turn][1];
-            turn += turn + stride < period ? stride : stride - period;
+                    is_imaginary ? twiddles[twiddle][0] : -twiddles[twiddle][1];
+            twiddle += twiddle + stride < period ? stride : stride - period;
         }
     }
-    if (!turns) {
+    if (!twiddles) {
         free(factors);
         factors = NULL;
     }
-    free(turns);
+    free(twiddles);
     return factors;
 }
 

@@ -5,11 +5,11 @@
 #include "field/backend.h"
 #include "kernels/geometry/energy/ewald.h"
 
-/* The mesh points along an edge of `length` cut-offs. */
+/* The number of mesh points along an edge that is `length` cut-offs long. */
 int32_t gg_mesh_points_along(double length);
 
-/* The mesh of `args`, whose other members are set, over `cell`: any basis of its lattice. The
- * caller frees it. NULL if memory ran out or the work was cancelled. */
+/* Computes `args->mesh` from the other members of `args`. The mesh spans `cell`, which may be any
+ * basis of the crystal's lattice. The caller frees it. NULL without memory, or if cancelled. */
 float *gg_solve_mesh(const gg_ewald_args *args, const gg_matrix *cell, gg_backend *backend);
 
 #endif

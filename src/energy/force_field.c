@@ -1,4 +1,4 @@
-/* A file's entries: entering them, and finding the one for an atom or a pair. */
+/* The entries of a force field's file: adding them, and finding the one for an atom or a pair. */
 #include "energy/force_field.h"
 
 #include <math.h>
@@ -50,7 +50,7 @@ gridgen_status gg_force_field_entry_for(gg_force_field *field, const char *name,
 
 enum { PAIR_NAME_SIZE = 2 * GG_ENTRY_NAME_SIZE + 2 };
 
-/* The same in either order. */
+/* The name of a pair's entry, which does not depend on the order of the two. */
 static const char *pair_name(const char *first, const char *second, char name[PAIR_NAME_SIZE])
 {
     const bool is_in_order = strcmp(first, second) <= 0;
@@ -96,8 +96,9 @@ const gg_force_field_entry *gg_force_field_guest(const gg_force_field *field, co
     return entry;
 }
 
-/* A label is tried whole, then without its number, then by its start. An element's symbol means
- * only that element, so a carbon labelled Ca1 is no calcium, and "C_" takes in no "Cl1". */
+/* Tries the whole label, then the label without its trailing digits, and then ever shorter starts
+ * of it with "_" appended. Names that are element symbols are skipped, so a carbon labelled Ca1
+ * does not get calcium's entry, and "C_" does not match "Cl1". */
 static const gg_force_field_entry *match_label(const gg_force_field *field, const char *label)
 {
     char name[GG_ENTRY_NAME_SIZE + 1];

@@ -11,16 +11,18 @@ typedef struct {
     double epsilon; /* K */
 } gg_lj_site;
 
-/* Beyond these, the numbers are more likely swapped or in other units. */
+/* Larger values (Å and K) more likely mean swapped columns or other units. */
 #define GG_MAX_SIGMA 12.0
 #define GG_MAX_EPSILON 1e4
 #define GG_MAX_CUTOFF 50.0
 
 enum { GG_ENTRY_NAME_SIZE = 40, GG_MAX_ENTRIES = 512 };
 
-/* A name is an element, as "Zn_" or "Zn"; a label; the start of labels, as "Ow_"; a guest; or two
- * of these with a blank between, for a pair that does not follow the mixing rule. A guest's name
- * that could also be an element's or a label starts with this. */
+/* An entry's name is one of these: an element, as "Zn_" or "Zn"; an atom's label; the start of
+ * labels, as "Ow_"; a guest; or two names with a blank between, for a pair that does not follow the
+ * mixing rule.
+ *
+ * A guest whose name could be mistaken for an element or a label, as CO or O2, has this prefix. */
 #define GG_GUEST_PREFIX "guest:"
 
 typedef struct {
@@ -36,7 +38,7 @@ typedef enum {
     GG_FORCE_FIELD_LISTED,
 } gg_force_field_kind;
 
-/* The names of the first three; ends with NULL. */
+/* The names of the kinds before GG_FORCE_FIELD_LISTED; ends with NULL. */
 extern const char *const gg_force_field_names[];
 
 /* Plain data. Start from zeros. */
@@ -53,6 +55,7 @@ typedef struct {
     char path[PATH_MAX]; /* of the file, or empty */
 } gg_force_field;
 
+/* Refuses a sigma or epsilon that is negative or over its limit. */
 gridgen_status gg_check_site(gg_lj_site site, gridgen_error *err);
 
 /* The entry with exactly this name, or NULL. */
@@ -61,12 +64,13 @@ const gg_force_field_entry *gg_force_field_find(const gg_force_field *field, con
 /* The entry for a guest, or NULL. Letter case matters only where an entry is an element. */
 const gg_force_field_entry *gg_force_field_guest(const gg_force_field *field, const char *name);
 
-/* Gives the entry of a name, added without any numbers if it is new. */
+/* Finds the entry with this name, or adds one whose numbers are all NaN. Fails for a name that is
+ * too long or not ASCII, and if the force field is full. */
 gridgen_status gg_force_field_entry_for(gg_force_field *field, const char *name,
                                         gg_force_field_entry **entry, gridgen_error *err);
 
-/* Checks a site, and enters it under `name`, or for a pair under that and `partner`, in place of
- * any earlier one. `partner` may be NULL. */
+/* Checks a site and stores it under `name`, replacing any earlier one. Unless `partner` is NULL,
+ * the site is that of the pair of the two names. */
 gridgen_status gg_force_field_assign(gg_force_field *field, const char *name, const char *partner,
                                      gg_lj_site site, gridgen_error *err);
 
@@ -78,11 +82,13 @@ const gg_force_field_entry *gg_force_field_match(const gg_force_field *field,
 /* An element's site in a built-in set; NaN if it has none. */
 gg_lj_site gg_built_in_site(gg_force_field_kind kind, int number);
 
-/* The pair of two names: its own entry, or else by the rules of Lorentz and Berthelot. */
+/* The sigma and epsilon between two sites: the pair's own entry, or else by Lorentz-Berthelot
+ * mixing. */
 gg_lj_site gg_force_field_pair(const gg_force_field *field, const char *name, gg_lj_site site,
                                const char *partner, gg_lj_site partner_site);
 
-/* The kind that applies to a framework, which is never GG_FORCE_FIELD_AUTO. */
+/* The kind that applies to a framework; GG_FORCE_FIELD_AUTO becomes UFF or the zeolite's. Fails
+ * only without memory. */
 gridgen_status gg_force_field_choose(const gg_force_field *field, const gg_framework *framework,
                                      gg_force_field_kind *kind, gridgen_error *err);
 

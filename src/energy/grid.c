@@ -6,19 +6,21 @@
 #include "energy/cpu_sums.h"
 #include "energy/cuda.h"
 
-/* Å. A larger tile would mostly try atoms that are out of each point's reach. */
+/* The largest radius of a tile, in Å. In a larger one, most atoms would be out of each point's
+ * reach. */
 static const float LARGEST_TILE = 24;
 
-/* Å. A larger block's list takes longer to pick from than a new one takes to gather. */
+/* The largest radius of a block of tiles, in Å. Picking from a larger block's atoms takes longer
+ * than gathering them anew. */
 static const float LARGEST_BLOCK = 6;
 
 /* kJ/mol: what interpolation may add to the error of a value. The promise is 0.002. */
 static const double INTERPOLATION_ERROR = 0.0005;
 
-/* A cubic through Chebyshev's nodes on ±e misses 1/r⁶ at a distance d by up to 16 (e/d)⁴ of itself,
- * and 1/r¹² by 170 (e/d)⁴. That is summed over the three axes and over the atoms beyond d, at the
- * density of a solid of the framework's mean atom, and a tenth of it is left when signs and
- * directions mix. */
+/* Estimates the error, in kJ/mol, of interpolating the atoms beyond `near`. A cubic through
+ * Chebyshev's nodes on ±e misses 1/r⁶ at a distance d by up to 16 (e/d)⁴ of itself, and 1/r¹² by
+ * 170 (e/d)⁴. That is summed over the three axes, and integrated over a dense solid of the
+ * framework's mean atom. Errors of opposite sign cancel, which leaves about a tenth. */
 static double interpolation_error(const gg_lj_sum *sum, const gg_host *host, const float half[3][3],
                                   double near)
 {
@@ -68,7 +70,7 @@ gridgen_status gg_energy_grid_build(gg_energy_grid *energies, const gg_host *hos
     gg_matrix step = gg_grid_steps(grid);
     for (int k = 0; k < 3; k++) {
         energies->shape[k] = grid->shape[k];
-        if (grid->shape[k] == 1) /* it is never taken, and must not make the tiles large */
+        if (grid->shape[k] == 1) /* this step is never taken, and must not make the tiles large */
             gg_scale(step.row[k], 0.01 / gg_length(step.row[k]));
     }
     GG_TRY(gg_lj_sum_build(&energies->sum, host, guests, count, grid->origin, &step,

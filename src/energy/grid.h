@@ -7,7 +7,7 @@
 #include "field/field_plan.h"
 #include "kernels/geometry/energy/tile.h"
 
-/* The guests of one pass. */
+/* What fills one grid for the guests of one pass. */
 typedef struct {
     gg_lj_sum sum;
     int32_t shape[3];

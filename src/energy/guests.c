@@ -44,7 +44,7 @@ static bool is_name(const char *text, size_t length)
 static gridgen_status read_guest(gg_guest_entry entry, gg_guest *guest, gridgen_error *err)
 {
     const char *text = entry.text;
-    const int whole = entry.length, length = entry.name_length;
+    const int entry_length = entry.length, length = entry.name_length;
     *guest = (gg_guest){.site = {NAN, NAN}};
     if (!is_name(text, (size_t)length))
         return gg_bad_input(err,
@@ -57,13 +57,13 @@ static gridgen_status read_guest(gg_guest_entry entry, gg_guest *guest, gridgen_
         memcpy(guest->name, known->name, sizeof guest->name);
         guest->quantum_mass = known->quantum_mass;
     }
-    if (length == whole)
+    if (length == entry_length)
         return GRIDGEN_OK;
     const char *end = gg_scan_number(text + length + 1, &guest->site.sigma);
     end = end && *end == ':' ? gg_scan_number(end + 1, &guest->site.epsilon) : NULL;
-    if (end != text + whole)
-        return gg_bad_input(err, "\"%.*s\" is not NAME:SIGMA:EPSILON, as in Ne:2.79:36.8", whole,
-                            text);
+    if (end != text + entry_length)
+        return gg_bad_input(err, "\"%.*s\" is not NAME:SIGMA:EPSILON, as in Ne:2.79:36.8",
+                            entry_length, text);
     if (guest->site.epsilon == 0)
         return gg_bad_input(err, "%s: epsilon must be over 0", guest->name);
     return gg_at(gg_check_site(guest->site, err), guest->name, err);
@@ -85,7 +85,7 @@ static gridgen_status read_guests(const char *list, gg_guests *guests, gridgen_e
     return GRIDGEN_OK;
 }
 
-gridgen_status gg_guests_tidy(char *list, gridgen_error *err)
+gridgen_status gg_guests_normalise(char *list, gridgen_error *err)
 {
     char *kept = list, *end = list;
     for (; *end; end++)
@@ -126,7 +126,8 @@ static gridgen_status take_single_site(const gg_force_field *field, gg_guest *gu
     return GRIDGEN_OK;
 }
 
-/* A file's charges count unless both are 0, as they are in a file for frameworks without any. */
+/* Starts from the built-in molecule, and takes over what the file lists for its sites. Charges of 0
+ * on both sites count as not given: a file made for uncharged frameworks has those. */
 static gridgen_status take_molecule(const gg_guest *molecule, const gg_force_field *field,
                                     gg_guest *guest, gridgen_error *err)
 {
@@ -140,7 +141,7 @@ static gridgen_status take_molecule(const gg_guest *molecule, const gg_force_fie
             continue;
         const gg_lj_site usual = sites[n]->site;
         sites[n]->site = entry->site;
-        guest->is_half_listed |=
+        guest->lacks_file_charges |=
             fabs(entry->site.epsilon - usual.epsilon) > 0.01 ||
             (usual.epsilon > 0 && fabs(entry->site.sigma - usual.sigma) > 0.001);
     }
@@ -153,12 +154,13 @@ static gridgen_status take_molecule(const gg_guest *molecule, const gg_force_fie
     if (charges[0] != 0) {
         guest->ends.charge = charges[0];
         guest->centre.charge = -2 * charges[0];
-        guest->is_half_listed = false;
+        guest->lacks_file_charges = false;
     }
     return GRIDGEN_OK;
 }
 
-/* The built-in molecule of this name, unless the file has only a guest of one site under it. */
+/* The built-in molecule of this name, or NULL. A file that lists the name as a guest of one site,
+ * and not the molecule's ends, overrules it. */
 static const gg_guest *molecule_named(const char *name, const gg_force_field *field)
 {
     const gg_guest *known = built_in(name);

@@ -8,13 +8,13 @@
 enum { GG_GUEST_TEXT_SIZE = 1024 };
 
 typedef struct {
-    const char *name; /* in a force field's file, as RASPA's have it; static */
+    const char *name; /* its name in RASPA's files; static */
     gg_lj_site site;
     double charge; /* e */
 } gg_guest_site;
 
 typedef struct {
-    char name[GG_ENTRY_NAME_SIZE]; /* fit for a file, a column and a dataset */
+    char name[GG_ENTRY_NAME_SIZE]; /* safe in the name of a file, column or dataset */
     const char
         *name_in_file; /* if the force field lists it under another name; borrowed from that */
     gg_lj_site site;
@@ -24,7 +24,7 @@ typedef struct {
      * molecule's `site` is that of its ends. */
     double half_length;
     gg_guest_site ends, centre;
-    bool is_half_listed; /* a file has changed its sites, but has no charges for them */
+    bool lacks_file_charges; /* the file changes its sigma or epsilon, but gives no charges */
 } gg_guest;
 
 typedef struct {
@@ -41,10 +41,11 @@ bool gg_has_molecules(const gg_guests *guests);
 
 /* Checks the form of a list of NAME or NAME:SIGMA:EPSILON between commas. In place, it drops the
  * blanks and spells each built-in name in its usual letter case. */
-gridgen_status gg_guests_tidy(char *list, gridgen_error *err);
+gridgen_status gg_guests_normalise(char *list, gridgen_error *err);
 
-/* The guests of a tidy list, which may be empty: as it defines them, or else the force field's, or
- * else the built-in ones. */
+/* Finds the parameters of each guest of a normalised list, which may be empty: from the list
+ * itself, or else from the force field, or else built in. Fails, with all their names, if some are
+ * unknown. `guests` borrows from `field`. */
 gridgen_status gg_guests_find(const char *list, const gg_force_field *field, gg_guests *guests,
                               gridgen_error *err);
 

@@ -10,7 +10,8 @@
 /* ħ² / (24 u k), in Å² K. */
 static const double FEYNMAN_HIBBS = 48.508734 / 24;
 
-/* An atom while the types are sorted out. Its species is an entry, or else an element. */
+/* An atom while it is sorted into a type. `species` is its atomic number, or GG_ELEMENT_COUNT plus
+ * the index of its entry in the force field. */
 typedef struct {
     int32_t species, atom;
     double weight;
@@ -35,7 +36,8 @@ static gg_atom_type type_of_species(const gg_host *host, int32_t species)
     return (gg_atom_type){.name = entry->name, .site = entry->site};
 }
 
-/* Copies of one site follow each other, so they share a search. */
+/* Lists the atoms that block. The symmetry copies of a site are consecutive, so the force field is
+ * searched once for all of them. */
 static size_t list_atoms(const gg_host *host, typed_atom *list)
 {
     const gg_framework *framework = host->framework;
@@ -57,7 +59,7 @@ static size_t list_atoms(const gg_host *host, typed_atom *list)
     return count;
 }
 
-static gridgen_status sort_types(gg_host *host, typed_atom *list, gridgen_error *err)
+static gridgen_status assign_types(gg_host *host, typed_atom *list, gridgen_error *err)
 {
     const size_t count = list_atoms(host, list);
     qsort(list, count, sizeof *list, compare_types);
@@ -130,7 +132,7 @@ gridgen_status gg_host_build(gg_host *host, const gg_framework *framework,
     typed_atom *list = calloc(framework->atom_count, sizeof *list);
     host->type_of = calloc(framework->atom_count, sizeof *host->type_of);
     const gridgen_status status =
-        list && host->type_of ? sort_types(host, list, err) : gg_out_of_memory(err);
+        list && host->type_of ? assign_types(host, list, err) : gg_out_of_memory(err);
     free(list);
     GG_TRY(status);
     GG_TRY(check_types(host, guests, err));
@@ -164,27 +166,28 @@ int gg_pass_size(const gg_guest *guests, int count)
     return size;
 }
 
-/* The quantum term is ħ²/(24 m k T) times the Laplacian, which is 132/r¹⁴ for 1/r¹² and 30/r⁸ for
- * 1/r⁶. The tail is the integral beyond the cut-off over an even density. */
+/* Sets the terms of guest `g`. The Feynman-Hibbs term is ħ²/(24 m k T) times the Laplacian, which
+ * is 132/r¹⁴ for 1/r¹² and 30/r⁸ for 1/r⁶. The tail correction is the integral beyond the cut-off
+ * over a uniform density. */
 static void set_terms(gg_lj_sum *sum, const gg_host *host, const gg_guest *guest, int g)
 {
     const gg_energy_options *options = host->options;
     const double volume = gg_cell_volume(&host->framework->cell);
     const double cube = pow(options->cutoff, 3), sixth = 1 / (cube * cube);
-    const double blur =
+    const double quantum_factor =
         guest->quantum_mass > 0 ? FEYNMAN_HIBBS / (guest->quantum_mass * options->temperature) : 0;
     double tail = 0;
     for (int32_t t = 0; t < host->type_count; t++) {
         const gg_atom_type *type = &host->types[t];
         const gg_lj_site pair = pair_of(host, type, guest);
-        const double size = pow(pair.sigma, 6);
-        const double attraction = 4 * GG_GAS_CONSTANT * pair.epsilon * type->weight * size;
-        const double repulsion = attraction * size;
+        const double sigma_6 = pow(pair.sigma, 6);
+        const double attraction = 4 * GG_GAS_CONSTANT * pair.epsilon * type->weight * sigma_6;
+        const double repulsion = attraction * sigma_6;
         gg_pair_terms *terms = &sum->terms[t];
         terms->repulsion[g] = (float)repulsion;
         terms->attraction[g] = (float)attraction;
-        terms->quantum_repulsion[g] = (float)(132 * blur * repulsion);
-        terms->quantum_attraction[g] = (float)(30 * blur * attraction);
+        terms->quantum_repulsion[g] = (float)(132 * quantum_factor * repulsion);
+        terms->quantum_attraction[g] = (float)(30 * quantum_factor * attraction);
         terms->shift[g] = options->shifted ? (float)(sixth * (sixth * repulsion - attraction)) : 0;
         tail += 4 * M_PI * (double)type->count / volume / cube *
                 (sixth * repulsion / 9 - attraction / 3);
@@ -192,11 +195,13 @@ static void set_terms(gg_lj_sum *sum, const gg_host *host, const gg_guest *guest
     sum->args.tail[g] = options->tail ? (float)tail : 0;
 }
 
-/* The nodes then miss a point of level 0 by about 0.01 kJ/mol, in either direction. They know no
- * quantum term, and no wall. */
+/* The distance in Å beyond which atoms are interpolated over a brick (brick_nodes.h), such that a
+ * point of level 0 errs by about 0.01 kJ/mol. It grows with the strength of the attraction, and
+ * stays outside every repulsive wall. The nodes have no quantum term, so a quantum guest gets a
+ * distance beyond any cut-off. */
 static float brick_near_for(const gg_lj_sum *sum, const gg_host *host)
 {
-    const double usual = 7, usual_attraction = 1e4; /* of xenon and carbon */
+    const double usual_near = 7, usual_attraction = 1e4; /* Å and kJ/mol Å⁶, for xenon and carbon */
     double near = sum->args.is_quantum ? 2 * GG_MAX_CUTOFF : 5;
     for (int g = 0; g < sum->args.guest_count; g++) {
         double squares = 0;
@@ -207,7 +212,7 @@ static float brick_near_for(const gg_lj_sum *sum, const gg_host *host)
                 near = fmax(near, 1.6 * pow(sum->terms[t].repulsion[g] / attraction, 1.0 / 6));
         }
         const double mean = sqrt(squares / sum->args.lattice.atom_count);
-        near = fmax(near, usual * pow(mean / usual_attraction, 1.0 / 9));
+        near = fmax(near, usual_near * pow(mean / usual_attraction, 1.0 / 9));
     }
     return (float)near;
 }

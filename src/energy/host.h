@@ -1,4 +1,6 @@
-/* A framework under a force field, and its Lennard-Jones sum for some guests. */
+/* The host of host-guest adsorption: a framework whose atoms have types of a force field. Also its
+ * Lennard-Jones sum for the guests of a pass, which are those that are computed together in one
+ * loop over the atoms. */
 #ifndef GG_ENERGY_HOST_H
 #define GG_ENERGY_HOST_H
 
@@ -15,19 +17,19 @@ typedef struct {
     size_t count;
 } gg_atom_type;
 
-/* It borrows the framework and the options. */
+/* Borrows the framework and the options. */
 typedef struct {
     const gg_framework *framework;
     const gg_energy_options *options;
     gg_force_field_kind kind;
     gg_atom_type *types; /* owned */
     int32_t type_count;
-    int32_t *type_of;        /* owned; for each atom that blocks */
+    int32_t *type_of;        /* owned; by atom, and valid for those that block */
     gg_host_charges charges; /* only if there are molecules among the guests */
 } gg_host;
 
-/* Fails, with every name, if atoms lack parameters for one of the guests. The caller frees `host`,
- * after a failure too. */
+/* Gives each atom its type, and for molecules its charge. Fails, naming them all, if types lack
+ * parameters for one of the guests. The caller frees `host`, after a failure too. */
 gridgen_status gg_host_build(gg_host *host, const gg_framework *framework,
                              const gg_energy_options *options, const gg_guests *guests,
                              gridgen_error *err);
@@ -43,12 +45,13 @@ typedef struct {
     gg_pair_terms *terms;
 } gg_lj_sum;
 
-/* How many of `count` guests, from the first on, can share a pass. A quantum guest has its own,
- * and molecules share theirs only with each other. */
+/* How many of `count` guests, from the first on, can share a pass. A quantum guest needs a pass of
+ * its own, and molecules share one only with other molecules. */
 int gg_pass_size(const gg_guest *guests, int count);
 
-/* For the guests of one pass, at the points origin + (i, j, k) @ step in the framework's frame.
- * With `has_one_bin`, every point tries every atom. The caller frees `sum`, after a failure too. */
+/* Prepares the sum for the guests of one pass, at the points origin + (i, j, k) @ step, in Å in the
+ * framework's frame. With `has_one_bin` there is no cell list to speak of: every point tries every
+ * atom. The caller frees `sum`, after a failure too. */
 gridgen_status gg_lj_sum_build(gg_lj_sum *sum, const gg_host *host, const gg_guest *guests,
                                int count, const double origin[3], const gg_matrix *step,
                                bool has_one_bin, gridgen_error *err);

@@ -4,15 +4,16 @@
 
 enum { LAST_LEVEL = 8, BINS_PER_RT = 2, BINS = 48 * BINS_PER_RT };
 
-/* A small spread may be chance, which a small roughness is not. Over 1,600 integrals in real MOFs,
- * these left at worst 0.35 %. */
+/* A level is fine enough if it meets all three bounds. The spread can be small by chance, but the
+ * roughness cannot. Over 1,600 integrals in real MOFs, the worst error was 0.35 %. */
 static const double MOST_SPREAD = 0.03, LEAST_POINTS = 200, MOST_ROUGHNESS = 0.28;
+/* The share of the weight that may be dropped with each refinement. */
 static const double LEFT_OUT = 1e-3;
 
-/* How far a level can be trusted. */
+/* How well the points of a level resolve the weight. */
 typedef struct {
-    double spread; /* of the sums over the eight lattices of every other point, over their mean */
-    double points; /* how many equal points would carry the weight */
+    double spread;    /* relative standard deviation of the sums over the eight sublattices */
+    double points;    /* the effective sample size: (Σw)² / Σw² */
     double roughness; /* 0 for a smooth weight, and 1 if each point's is unlike its neighbours' */
 } resolution;
 
@@ -24,10 +25,12 @@ double gg_brick_weight(const gg_brick_summary *summary, double beta, double refe
     return sum > 0 ? sum * exp(beta * (reference - summary->lowest)) : 0;
 }
 
+/* Sets the integral's results from its summaries. Weights that are independent at each point have
+ * squared differences of 4.5 times their squares in a brick, which scales the roughness. */
 static resolution add_up(gg_integral *integral, double beta)
 {
     const gg_listed_brick *begin = integral->list.items, *end = begin + integral->list.count;
-    double lowest = INFINITY, sums[8] = {0}, total = 0, excess = 0, squares = 0, steps = 0,
+    double lowest = INFINITY, sums[8] = {0}, total = 0, excess = 0, squares = 0, differences = 0,
            spread = 0;
     for (const gg_listed_brick *brick = begin; brick < end; brick++)
         lowest = gg_min_f64(lowest, brick->summary.lowest);
@@ -45,14 +48,14 @@ static resolution add_up(gg_integral *integral, double beta)
         total += own;
         excess += factor * summary->excess + own * height;
         squares += factor * factor * summary->squares;
-        steps += factor * factor * summary->steps;
+        differences += factor * factor * summary->differences;
     }
     for (int n = 0; n < 8; n++)
         spread += pow(8 * sums[n] / total - 1, 2) / 8;
     integral->lowest = lowest;
     integral->weight = total * pow(gg_level_scale(integral->list.level), 3);
     integral->energy = lowest + excess / total;
-    return (resolution){sqrt(spread), total * total / squares, steps / squares / 4.5};
+    return (resolution){sqrt(spread), total * total / squares, differences / squares / 4.5};
 }
 
 static bool is_resolved(resolution found)
@@ -61,9 +64,10 @@ static bool is_resolved(resolution found)
            found.roughness < MOST_ROUGHNESS;
 }
 
-/* The floor from which on octants can be left out. Were each voxel as low as its octant's floor,
- * they would together hold a small share of the weight. That is an overestimate where few points
- * carry it, since one of them may sit at the bottom of a narrow well. */
+/* Octants whose floor is at or above the returned energy are dropped. Even if each of their voxels
+ * lay at its octant's floor, they would hold under LEFT_OUT of the weight. The share is cut where
+ * few points carry the weight: one of them may sit at the bottom of a narrow well, which overstates
+ * the total. */
 static double choose_highest_floor(const gg_integral *integral, double beta, resolution found)
 {
     const gg_brick_list *list = &integral->list;
@@ -95,7 +99,8 @@ static gridgen_status refine(gg_brick_list *list, double highest_floor, gridgen_
     return has_memory ? GRIDGEN_OK : gg_out_of_memory(err);
 }
 
-/* Where no point is under the limit, one between them may still be. */
+/* Finishes the integral, or replaces its list with the next level's. A list without any weight is
+ * refined up to level 2, since a well under the limit may lie between its points. */
 static gridgen_status advance(const gg_sampler *sampler, gg_integral *integral, gridgen_error *err)
 {
     gg_brick_list *list = &integral->list;

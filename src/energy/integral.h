@@ -1,7 +1,9 @@
-/* The integral of exp(-U/RT) over some of the cell's voxels, and the mean energy under it.
+/* The integral of exp(-U/RT) over some of the cell's voxels, and the Boltzmann-weighted mean
+ * energy.
  *
- * It is the sum over the points of one level, so that no seam between levels spoils its fast
- * convergence. A finer level leaves out the octants that hold no weight to speak of. */
+ * It is always a sum over the points of a single level, since mixing levels would spoil the fast
+ * convergence of a uniform lattice. While the weight is not resolved, the level is raised, and the
+ * octants of negligible weight are dropped. */
 #ifndef GG_ENERGY_INTEGRAL_H
 #define GG_ENERGY_INTEGRAL_H
 
@@ -17,11 +19,11 @@ typedef struct {
     double energy; /* kJ/mol */
 } gg_integral;
 
-/* Refines them side by side until each is done. */
+/* Refines each integral until it is done. They share the energies of their common bricks. */
 gridgen_status gg_integrate(gg_sampler *sampler, gg_integral *const *integrals, int count,
                             gridgen_error *err);
 
-/* The logarithm of the integral over the cell's volume; -infinity without any weight. */
+/* The logarithm of the integral divided by the cell's volume; -infinity without any weight. */
 double gg_log_mean_weight(const gg_sampler *sampler, const gg_integral *integral);
 
 /* The weight of a summary's points, relative to a point at the energy `reference`. */

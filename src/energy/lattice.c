@@ -4,19 +4,21 @@
 
 #include "base/machine.h"
 
-enum { MOST_BRICKS = 1 << 28, TRIES = 400 };
+enum { MOST_BRICKS = 1 << 28, LATTICE_BYTES_PER_BRICK = 40, ROTATIONS_TRIED = 400 };
 
 /* Å. Bricks are listed by bins of this size, so that a run of them shares its atoms. */
 static const double BIN_WIDTH = 6.4;
 
-/* Rows of whole numbers: each vector of the reduced cell, in bricks. */
+/* A way to tile the reduced cell with bricks. */
 typedef struct {
-    gg_matrix counts, edges; /* the second is a brick's, in Å */
+    /* The rows of `counts` are the cell's vectors in whole bricks. Those of `edges` are a brick's,
+     * in Å. */
+    gg_matrix counts, edges;
     double bricks;
 } tiling;
 
-/* The rotation of a unit quaternion that the seed gives. */
-static gg_matrix some_rotation(uint64_t seed)
+/* The rotation of a pseudo-random unit quaternion; a seed always gives the same. */
+static gg_matrix random_rotation(uint64_t seed)
 {
     double q[4], square = 0;
     for (int n = 0; n < 4; n++) {
@@ -39,8 +41,9 @@ static tiling tiling_of(const gg_matrix *cell, gg_matrix counts)
     return made;
 }
 
-/* Whether its faces are close enough, and its edges short and nearly square to each other. */
-static bool is_fit(const tiling *tried, double edge)
+/* True if a brick's opposite faces are at most `edge` apart, and its edges are hardly longer and
+ * nearly at right angles. */
+static bool is_nearly_cubic(const tiling *tried, double edge)
 {
     const gg_matrix inverse = gg_matrix_inverse(&tried->edges);
     const gg_matrix normals = gg_matrix_transpose(&inverse);
@@ -53,32 +56,33 @@ static bool is_fit(const tiling *tried, double edge)
     return true;
 }
 
-/* Rounding distorts the bricks, the more so in a small cell, so smaller ones are tried in turn. A
- * cell that is thinner than a brick may be left with bricks along its own axes. */
+/* Tries rotated cubes, rounded so that they tile the cell. Rounding distorts them, the more so in a
+ * small cell, so later tries use smaller cubes. If none fits, as in a cell thinner than a brick,
+ * the bricks lie along the cell's own axes. */
 static tiling choose_tiling(const gg_matrix *cell, double edge)
 {
     gg_matrix counts = {{{0}}};
     for (int k = 0; k < 3; k++)
         counts.row[k][k] = ceil(gg_length(cell->row[k]) / edge);
     const tiling aligned = tiling_of(cell, counts);
-    for (int n = 0; n < TRIES; n++) {
-        const gg_matrix rotation = some_rotation((uint64_t)n);
+    for (int n = 0; n < ROTATIONS_TRIED; n++) {
+        const gg_matrix rotation = random_rotation((uint64_t)n);
         counts = gg_matrix_product(cell, &rotation);
         for (int k = 0; k < 9; k++)
             counts.row[k / 3][k % 3] =
-                rint(counts.row[k / 3][k % 3] / edge * (1 + 0.25 * n / TRIES));
+                rint(counts.row[k / 3][k % 3] / edge * (1 + 0.25 * n / ROTATIONS_TRIED));
         const tiling tried = tiling_of(cell, counts);
-        if (tried.bricks > 0 && is_fit(&tried, edge))
+        if (tried.bricks > 0 && is_nearly_cubic(&tried, edge))
             return tried;
     }
     return aligned;
 }
 
-/* Tells which bricks are images of each other. */
+/* The cell's periodicity in units of bricks, which tells which bricks are images of each other. */
 typedef struct {
     gg_matrix counts, inverse;
-    double nudge;           /* keeps fractions, which are multiples of twice this, off the faces */
-    int64_t triangle[3][3]; /* the same lattice in Hermite's form */
+    double nudge;           /* half the step between fractions; keeps them off the cell's faces */
+    int64_t triangle[3][3]; /* `counts` as an upper triangular basis */
 } brick_torus;
 
 static brick_torus torus_of(const tiling *chosen)
@@ -104,7 +108,8 @@ static brick_torus torus_of(const tiling *chosen)
     return torus;
 }
 
-/* A number under the count of bricks, which only images share. */
+/* A brick's slot: a number under the count of bricks, which it shares only with its periodic
+ * images. */
 static size_t slot_of(const brick_torus *torus, const int32_t place[3])
 {
     int64_t rest[3] = {place[0], place[1], place[2]}, slot = 0;
@@ -125,7 +130,7 @@ static void find_fraction(const brick_torus *torus, const int32_t place[3], doub
         frac[k] += torus->nudge;
 }
 
-/* The image inside the cell of the brick in a slot. Returns the number of its bin. */
+/* Sets `place` to the image of a slot's brick that lies inside the cell, and returns its bin. */
 static size_t place_slot(const brick_torus *torus, size_t slot, const int32_t bins[3],
                          int32_t place[3])
 {
@@ -165,7 +170,7 @@ static void link_bricks(gg_brick_lattice *lattice, const brick_torus *torus,
         }
 }
 
-/* Sorts by counting. */
+/* Lists the bricks bin by bin, with a counting sort, and links them. False without memory. */
 static bool list_bricks(gg_brick_lattice *lattice, const gg_matrix *cell, const tiling *chosen)
 {
     const brick_torus torus = torus_of(chosen);
@@ -199,7 +204,7 @@ gridgen_status gg_brick_lattice_build(gg_brick_lattice *lattice, const gg_matrix
 {
     const gg_matrix reduced = gg_cell_reduce(cell);
     const tiling chosen = choose_tiling(&reduced, GG_BRICK_EDGE * spacing);
-    const double bytes = chosen.bricks * (bytes_per_brick + 40);
+    const double bytes = chosen.bricks * (bytes_per_brick + LATTICE_BYTES_PER_BRICK);
     *lattice = (gg_brick_lattice){.step = chosen.edges};
     if (chosen.bricks > MOST_BRICKS || !gg_machine_has_memory(bytes)) {
         gg_error_set(err, "the averages over %.4g Å³ need %.1f GiB of memory; use a smaller cell",
@@ -232,11 +237,9 @@ gg_brick gg_brick_of_key(const gg_brick_lattice *lattice, uint64_t key, int32_t 
     return brick;
 }
 
-void gg_point_position(const gg_brick_lattice *lattice, const gg_brick *brick, int point,
-                       double position[3])
+void gg_lattice_position(const gg_brick_lattice *lattice, const double place[3], double position[3])
 {
-    gg_brick_place(brick, point >> 4, point >> 2 & 3, point & 3, position);
-    gg_transform(position, &lattice->step, position);
+    gg_transform(place, &lattice->step, position);
     gg_add_scaled(position, 1, lattice->origin, position);
 }
 

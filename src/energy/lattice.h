@@ -1,17 +1,18 @@
-/* The bricks of level 0, which fill one cell of the crystal.
+/* The lattice on which averages are integrated: the bricks of level 0, which tile one cell.
  *
- * A sum over an even periodic lattice of points converges very fast, but its error is largest where
- * the lattice lies along the crystal's rows of atoms and shares their symmetry. So this one is
- * nearly cubic and turned to a general direction; only its bricks' edges add up to the cell's. */
+ * A sum over a uniform periodic lattice of points converges very fast, but its error is largest
+ * where the lattice lies along the crystal's rows of atoms and shares their symmetry. So this
+ * lattice is nearly cubic and rotated to a general direction. It is still periodic, because each
+ * vector of the cell is a whole number of bricks along each of the lattice's axes. */
 #ifndef GG_ENERGY_LATTICE_H
 #define GG_ENERGY_LATTICE_H
 
 #include "crystal/cell.h"
 #include "kernels/geometry/energy/brick.h"
 
-/* A brick's neighbour one step up each axis, and the cell that it lies in. */
+/* A brick's neighbour one step up each axis, and the periodic image that the neighbour lies in. */
 typedef struct {
-    int32_t next[3]; /* or -1 */
+    int32_t next[3]; /* -1 if a list of a finer level lacks it */
     int8_t shift[3][3];
 } gg_brick_links;
 
@@ -19,7 +20,8 @@ typedef struct {
     gg_matrix step;   /* between points, in Å in the framework's frame */
     double origin[3]; /* the corner of voxel (0, 0, 0) */
     size_t count;
-    int32_t (*places)[3];  /* owned; of each brick, in bricks. Those in a row are close in space */
+    /* owned; each brick's position, in bricks. Consecutive bricks lie close together. */
+    int32_t (*places)[3];
     gg_brick_links *links; /* owned */
 } gg_brick_lattice;
 
@@ -30,15 +32,16 @@ gridgen_status gg_brick_lattice_build(gg_brick_lattice *lattice, const gg_matrix
                                       double spacing, double bytes_per_brick, gridgen_error *err);
 void gg_brick_lattice_free(gg_brick_lattice *lattice);
 
-/* A brick's key is its number at level 0, followed by three bits for each octant on the way down.
- */
+/* A brick's key is the number of its ancestor at level 0, followed by three bits for the octant
+ * that is taken at each level. */
 gg_brick gg_brick_of_key(const gg_brick_lattice *lattice, uint64_t key, int32_t level);
 
-/* The Cartesian position of one of a brick's points. */
-void gg_point_position(const gg_brick_lattice *lattice, const gg_brick *brick, int point,
-                       double position[3]);
+/* The Cartesian position of a place that is given in steps of level 0. The two arrays may be the
+ * same. */
+void gg_lattice_position(const gg_brick_lattice *lattice, const double place[3],
+                         double position[3]);
 
-/* The voxels of an octant, as those of the brick that it becomes. */
+/* When an octant becomes a brick of the next level: that brick's voxels which lie in `mask`. */
 uint64_t gg_mask_of_child(uint64_t mask, int octant);
 
 #endif

@@ -52,16 +52,16 @@ gg_landscape gg_lj_landscape(gg_lj_source *state)
 
 static double descend(void *data, int32_t guest, double place[3])
 {
-    gg_landscape land = gg_lj_landscape(data);
-    const gg_energy_args *args = land.args;
-    land.guest = guest;
+    gg_landscape landscape = gg_lj_landscape(data);
+    const gg_energy_args *args = landscape.args;
+    landscape.guest = guest;
     const gg_matrix to_steps = gg_matrix_inverse(&args->step);
     gg_transform(place, &args->step, place);
     gg_add_scaled(place, 1, args->origin, place);
-    const gg_path_point bottom = gg_descend(&land, place, INFINITY);
+    const gg_path_point bottom = gg_descend(&landscape, place, INFINITY);
     gg_subtract(bottom.position, args->origin, place);
     gg_transform(place, &to_steps, place);
-    return land.has_failed ? NAN : bottom.energy;
+    return landscape.has_failed ? NAN : bottom.energy;
 }
 
 gridgen_status gg_lj_source_open(gg_lj_source *state, const gg_host *host, const gg_guest *guests,

@@ -15,13 +15,14 @@ typedef struct {
     bool is_on_gpu;
 } gg_lj_source;
 
-/* For the guests of one pass, with an array for each. The caller frees `state`, after a failure
- * too. */
+/* Makes it the sampler's source, with one array for each guest of a pass. The caller frees `state`,
+ * after a failure too. */
 gridgen_status gg_lj_source_open(gg_lj_source *state, const gg_host *host, const gg_guest *guests,
                                  int count, gg_sampler *sampler, gridgen_error *err);
 void gg_lj_source_free(gg_lj_source *state);
 
-/* Of its first guest. It lasts until the sampler is next used. */
+/* The energy landscape of the first guest. It borrows an atom list, so it is valid only until the
+ * sampler is next used. */
 gg_landscape gg_lj_landscape(gg_lj_source *state);
 
 #endif

@@ -1,10 +1,11 @@
-/* The source descends into the likeliest wells. If it cannot, they are looked at through ever
- * smaller bricks, and fewer of them in each round. */
+/* The search starts from the wells that seem deepest. A source with derivatives minimises the
+ * energy in each. For any other, each well is sampled with ever smaller bricks, and fewer wells are
+ * kept in each round. */
 #include "energy/lowest.h"
 
 enum { MOST_WELLS = 12, MOST_DESCENTS = 8, MOST_ROUNDS = 40, FINEST_LEVEL = 9 };
 
-/* kJ/mol. A well is left when it cannot be deeper than the best point by this much. */
+/* kJ/mol. A well is dropped when it cannot be deeper than the best point by this much. */
 static const float TOLERANCE = 0.01f;
 
 typedef struct {
@@ -14,11 +15,12 @@ typedef struct {
 } well;
 
 typedef struct {
-    well wells[MOST_WELLS]; /* the likeliest first */
+    well wells[MOST_WELLS]; /* by their estimated bottoms, the deepest first */
     int count;
-} shortlist;
+} well_list;
 
-static void consider(shortlist *list, const well *offered, int room)
+/* Inserts in order, and keeps at most `room` wells. */
+static void insert_well(well_list *list, const well *offered, int room)
 {
     int place = list->count;
     for (; place > 0 && offered->summary.bottom < list->wells[place - 1].summary.bottom; place--)
@@ -29,18 +31,18 @@ static void consider(shortlist *list, const well *offered, int room)
     list->count += list->count < room;
 }
 
-static void note_point(const gg_sampler *sampler, const well *found, gg_lowest_site *site)
+static void update_lowest_site(const gg_sampler *sampler, const well *found, gg_lowest_site *site)
 {
     if (found->summary.lowest < site->energy) {
         site->energy = found->summary.lowest;
-        gg_point_position(sampler->lattice, &found->brick, found->summary.lowest_point,
-                          site->position);
+        gg_brick_point(&found->brick, found->summary.lowest_point, site->position);
+        gg_lattice_position(sampler->lattice, site->position, site->position);
     }
 }
 
-/* The integral has resolved every well that matters, so a guess of a drop near RT is wild: it comes
- * from a wall, and counts for little. */
-static void start(const gg_sampler *sampler, gg_lowest_site *site, shortlist *list)
+/* Lists the bricks with the deepest estimated bottoms. The integral has resolved every well that
+ * matters, so an estimated drop of about RT or more must come from a wall, and is discounted. */
+static void list_wells(const gg_sampler *sampler, gg_lowest_site *site, well_list *list)
 {
     const gg_brick_list *bricks = site->list;
     const float thermal = 1 / sampler->weightings[bricks->weighting].beta;
@@ -58,8 +60,8 @@ static void start(const gg_sampler *sampler, gg_lowest_site *site, shortlist *li
         well offered = {gg_brick_of_key(sampler->lattice, brick->key, bricks->level), *summary,
                         false};
         offered.summary.bottom = bottom;
-        note_point(sampler, &offered, site);
-        consider(list, &offered, MOST_WELLS);
+        update_lowest_site(sampler, &offered, site);
+        insert_well(list, &offered, MOST_WELLS);
     }
 }
 
@@ -68,7 +70,8 @@ static int place_along(int point, int axis)
     return point >> 2 * (2 - axis) & 3;
 }
 
-/* The brick around a well's lowest point: of half the size, or else further on. */
+/* The next brick to sample around a well's lowest point: one of half the size, or, while the well
+ * is walking, one of the same size further downhill. */
 static gg_brick next_brick(const well *found)
 {
     gg_brick next = {.level = found->brick.level + !found->is_walking};
@@ -80,14 +83,14 @@ static gg_brick next_brick(const well *found)
     return next;
 }
 
-/* Keeps the wells that may still beat the best point, judging by twice the guessed drop. */
-static void narrow(const gg_sampler *sampler, gg_lowest_site *site, const float *earlier_lowest,
-                   int room, shortlist *list)
+/* Keeps the wells that would beat the best point if they dropped twice as far as estimated. */
+static void keep_promising_wells(const gg_sampler *sampler, gg_lowest_site *site,
+                                 const float *earlier_lowest, int room, well_list *list)
 {
-    shortlist looked_at = *list;
+    well_list looked_at = *list;
     list->count = 0;
     for (int n = 0; n < looked_at.count; n++)
-        note_point(sampler, &looked_at.wells[n], site);
+        update_lowest_site(sampler, &looked_at.wells[n], site);
     for (int n = 0; n < looked_at.count; n++) {
         well *found = &looked_at.wells[n];
         const gg_brick_summary *summary = &found->summary;
@@ -97,23 +100,21 @@ static void narrow(const gg_sampler *sampler, gg_lowest_site *site, const float 
         found->is_walking &= summary->lowest < earlier_lowest[n] - TOLERANCE / 2;
         if (isfinite(summary->lowest) && found->brick.level < FINEST_LEVEL &&
             (found->is_walking || 2 * summary->bottom - summary->lowest < site->energy - TOLERANCE))
-            consider(list, found, room);
+            insert_well(list, found, room);
     }
 }
 
-/* A well is passed over if it lies on the way into an earlier one, or cannot be much deeper. False
- * without memory. */
-static bool descend(const gg_sampler *sampler, gg_lowest_site *site, shortlist *list)
+/* Minimises the energy in each well, and empties the list. It skips a well that starts within a
+ * step of a minimum already found, or that cannot be deeper than the best. False without memory. */
+static bool descend(const gg_sampler *sampler, gg_lowest_site *site, well_list *list)
 {
-    const gg_brick_lattice *lattice = sampler->lattice;
     const int32_t array = sampler->weightings[site->list->weighting].energies;
     double places[MOST_DESCENTS][3];
-    site->energy = INFINITY; /* the points' own are less exact */
+    site->energy = INFINITY; /* the lattice's energies are less exact than the descent's */
     for (int n = 0, count = 0; n < list->count && count < MOST_DESCENTS; n++) {
         const well *found = &list->wells[n];
-        const int point = found->summary.lowest_point;
         double *place = places[count];
-        gg_brick_place(&found->brick, point >> 4, point >> 2 & 3, point & 3, place);
+        gg_brick_point(&found->brick, found->summary.lowest_point, place);
         bool is_new = 3 * found->summary.bottom - 2 * found->summary.lowest < site->energy + 0.1;
         for (int earlier = 0; earlier < count; earlier++)
             is_new &= gg_distance_squared(places[earlier], place) > 1;
@@ -125,8 +126,7 @@ static bool descend(const gg_sampler *sampler, gg_lowest_site *site, shortlist *
         count++;
         if (energy < site->energy) {
             site->energy = energy;
-            gg_transform(place, &lattice->step, site->position);
-            gg_add_scaled(site->position, 1, lattice->origin, site->position);
+            gg_lattice_position(sampler->lattice, place, site->position);
         }
     }
     list->count = 0;
@@ -136,10 +136,10 @@ static bool descend(const gg_sampler *sampler, gg_lowest_site *site, shortlist *
 gridgen_status gg_find_lowest_sites(gg_sampler *sampler, gg_lowest_site *sites, int count,
                                     gridgen_error *err)
 {
-    shortlist lists[GG_PASS_GUESTS];
+    well_list lists[GG_PASS_GUESTS];
     float earlier_lowest[GG_PASS_GUESTS][MOST_WELLS];
     for (int s = 0; s < count; s++) {
-        start(sampler, &sites[s], &lists[s]);
+        list_wells(sampler, &sites[s], &lists[s]);
         if (sampler->source.descend && !descend(sampler, &sites[s], &lists[s]))
             return gg_out_of_memory(err);
     }
@@ -149,12 +149,13 @@ gridgen_status gg_find_lowest_sites(gg_sampler *sampler, gg_lowest_site *sites, 
                 well *found = &lists[s].wells[n];
                 earlier_lowest[s][n] = found->summary.lowest;
                 found->brick = next_brick(found);
-                GG_TRY(gg_sampler_ask(sampler, found->brick, sites[s].list->weighting,
-                                      GG_EVERY_POINT, &found->summary, err));
+                GG_TRY(gg_sampler_request(sampler, found->brick, sites[s].list->weighting,
+                                          GG_EVERY_POINT, &found->summary, err));
             }
         GG_TRY(gg_sampler_finish(sampler, err));
+        const int wells_kept = round == 0 ? 4 : round == 1 ? 2 : 1;
         for (int s = 0; s < count; s++)
-            narrow(sampler, &sites[s], earlier_lowest[s], round < 2 ? 4 - 2 * round : 1, &lists[s]);
+            keep_promising_wells(sampler, &sites[s], earlier_lowest[s], wells_kept, &lists[s]);
     }
     return GRIDGEN_OK;
 }

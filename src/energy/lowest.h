@@ -5,12 +5,12 @@
 #include "energy/sampler.h"
 
 typedef struct {
-    const gg_brick_list *list; /* to be set; with its summaries */
+    const gg_brick_list *list; /* set by the caller; its summaries must be known */
     double energy;             /* kJ/mol; infinite if no point has weight */
     double position[3];        /* Cartesian */
 } gg_lowest_site;
 
-/* For up to GG_PASS_GUESTS, side by side. */
+/* Fills in up to GG_PASS_GUESTS sites. Fails without memory, or if cancelled. */
 gridgen_status gg_find_lowest_sites(gg_sampler *sampler, gg_lowest_site *sites, int count,
                                     gridgen_error *err);
 

@@ -67,9 +67,9 @@ static bool launch_bricks(void *args, gg_cuda_energy *gpu, const gg_cuda_bricks 
     return gg_cuda_molecules_launch_bricks(args, bricks, fault);
 }
 
-gridgen_status gg_molecules_serve(gg_molecules *molecules, const gg_host *host,
-                                  const gg_guest *guests, int count, gg_sampler *sampler,
-                                  gridgen_error *err)
+gridgen_status gg_molecules_open_source(gg_molecules *molecules, const gg_host *host,
+                                        const gg_guest *guests, int count, gg_sampler *sampler,
+                                        gridgen_error *err)
 {
     GG_TRY(
         gg_molecules_open(molecules, host, guests, count, GG_KERNEL_TILED, sampler->backend, err));
@@ -80,7 +80,7 @@ gridgen_status gg_molecules_serve(gg_molecules *molecules, const gg_host *host,
     return GRIDGEN_OK;
 }
 
-/* In parts of about a tenth of a second on a small card, so that the work can be cancelled. */
+/* Launches parts of about a tenth of a second on a small GPU, so that the work can be cancelled. */
 static gridgen_status fill_on_gpu(slab_loop *loop, gg_backend *backend,
                                   const gridgen_gpu_memory *memory, gridgen_error *err)
 {

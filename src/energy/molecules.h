@@ -12,8 +12,8 @@
 typedef struct {
     gg_molecule_args args;
     gg_matrix to_cell;             /* from Å to fractions of the tables' cell */
-    float *on_host;                /* owned; the tables, unless they are in the next */
-    struct gg_cuda_buffer *on_gpu; /* taken from the backend until they are closed */
+    float *on_host;                /* owned; the tables in the CPU's memory, or NULL */
+    struct gg_cuda_buffer *on_gpu; /* or on the GPU; returned when they are closed */
 } gg_molecules;
 
 /* Makes the tables. The caller closes `molecules`, after a failure too. */
@@ -24,12 +24,13 @@ gridgen_status gg_molecules_open(gg_molecules *molecules, const gg_host *host,
 /* Safe on a zeroed struct. */
 void gg_molecules_close(gg_molecules *molecules, gg_backend *backend);
 
-/* Opens them as the sampler's source. Each has two arrays: its free energy, and its mean energy. */
-gridgen_status gg_molecules_serve(gg_molecules *molecules, const gg_host *host,
-                                  const gg_guest *guests, int count, gg_sampler *sampler,
-                                  gridgen_error *err);
+/* Opens them as the sampler's source. Each molecule has two arrays: its free energy, and its mean
+ * energy. The caller closes `molecules`, after a failure too. */
+gridgen_status gg_molecules_open_source(gg_molecules *molecules, const gg_host *host,
+                                        const gg_guest *guests, int count, gg_sampler *sampler,
+                                        gridgen_error *err);
 
-/* Fills an array for each with the free energy on some of a grid's planes, in `memory`. */
+/* Fills an array for each molecule, in `memory`, with its free energy on some planes of a grid. */
 gridgen_status gg_molecules_fill(gg_molecules *molecules, const gridgen_grid *grid,
                                  gg_backend *backend, int32_t first_plane, int32_t planes,
                                  void *const *arrays, const gridgen_gpu_memory *memory,

@@ -9,7 +9,7 @@
 
 /* Plain data. */
 typedef struct {
-    char guests[GG_GUEST_TEXT_SIZE]; /* a tidy list; empty for none */
+    char guests[GG_GUEST_TEXT_SIZE]; /* from gg_guests_normalise; empty for none */
     gg_force_field force_field;
     double temperature;  /* K */
     double cutoff;       /* Å */

@@ -9,7 +9,8 @@
 
 static const double COULOMB = 14.39964547842567; /* V Å / e */
 
-/* A mesh on a skewed basis has more points for the same steps: at most this many times. */
+/* A mesh along a skewed cell needs more points for the same steps. Beyond this factor, it lies
+ * along the reduced cell. */
 static const double MOST_SKEW = 4;
 static const double LONGEST_TILED_STEP = 2; /* Å */
 enum { MOST_MESH_POINTS_ALONG = 1536, LARGE_MESH = 1 << 23, MESH_POINTS_PER_ATOM = 100 };
@@ -38,10 +39,11 @@ typedef struct {
     gg_matrix cell; /* the mesh's, in Å */
     double atoms, points;
     double margin; /* Å that a tile adds to the cut-off */
+    /* ns for one pair of a point and a charge */
     double pair_time;
 } workload;
 
-/* In ns of one core, roughly; infinite if the mesh would be too large. */
+/* The rough time that a cut-off would take, in ns; infinite if its mesh would be too large. */
 static double time_with(const workload *work, double cutoff)
 {
     double mesh = 1, edges = 0;
@@ -59,8 +61,8 @@ static double time_with(const workload *work, double cutoff)
     return work->pair_time * pairs + mesh * (8 + 0.07 * edges);
 }
 
-/* The cut-off only divides the work between the points and the mesh. The choice ignores the thread
- * count, so that the count never changes a value. */
+/* The real-space cut-off that should be quickest; it only divides the work between the points and
+ * the mesh. The choice ignores the number of threads, so that this never changes a value. */
 static double choose_cutoff(const workload *work)
 {
     const double growth = 1.08, dense = cbrt(40 * gg_cell_volume(&work->cell) / work->atoms);
@@ -90,7 +92,9 @@ static gg_matrix frame_for(const gridgen_grid *grid, double cutoff)
     return gg_matrix_transpose(&axes);
 }
 
-/* The cell list takes the atoms that block, and keeps their radii. */
+/* Bins the charges with the cell list of the distance field. That takes only atoms that block, and
+ * stores a radius for each, so every atom is made to block and its charge is passed as its
+ * radius. */
 static gridgen_status bin_charges(const gg_framework *framework, const double *charges,
                                   const gg_matrix *cell, gg_cell_list *bins, gridgen_error *err)
 {
@@ -183,7 +187,7 @@ gridgen_status gg_potential_open(gg_potential *potential, const gg_framework *fr
     return backend->gpu ? load_on_gpu(potential, backend->gpu, err) : GRIDGEN_OK;
 }
 
-/* In parts, which bounds the card's scratch memory and lets the work be cancelled. */
+/* Launches parts, which bounds the GPU's scratch memory and lets the work be cancelled. */
 static gridgen_status fill_on_gpu(const gg_potential *potential, gg_backend *backend,
                                   const gg_potential_slab *slab, const gridgen_gpu_memory *memory,
                                   gridgen_error *err)

@@ -15,8 +15,8 @@ typedef struct {
     int32_t slab_planes;           /* a good number to fill at a time */
 } gg_potential;
 
-/* `charges` has one for each atom, in e, with its occupancy included. The caller closes
- * `potential`, after a failure too. */
+/* Solves the mesh, and prepares to fill `grid`. `charges` has one for each atom, in e, already
+ * weighted. The caller closes `potential`, after a failure too. */
 gridgen_status gg_potential_open(gg_potential *potential, const gg_framework *framework,
                                  const double *charges, const gridgen_grid *grid, gg_kernel kernel,
                                  gg_backend *backend, gridgen_error *err);

@@ -8,7 +8,7 @@
 static const uint64_t LAST[3] = {0xFFFF000000000000u, 0xF000F000F000F000u, 0x8888888888888888u};
 static const int STRIDE[3] = {16, 4, 1};
 
-uint64_t gg_dilate(uint64_t mask)
+uint64_t gg_dilate_mask(uint64_t mask)
 {
     uint64_t grown = mask;
     for (int axis = 0; axis < 3; axis++)
@@ -16,12 +16,13 @@ uint64_t gg_dilate(uint64_t mask)
     return grown;
 }
 
+/* The voxels of the mask that are connected to its lowest bit. */
 static uint64_t first_piece_of(uint64_t mask)
 {
     uint64_t piece = mask == GG_EVERY_POINT ? mask : mask & -mask;
     for (uint64_t before = 0; piece != before && piece != mask;) {
         before = piece;
-        piece = gg_dilate(piece) & mask;
+        piece = gg_dilate_mask(piece) & mask;
     }
     return piece;
 }
@@ -75,7 +76,7 @@ void gg_voxel_regions_free(gg_voxel_regions *regions)
     free(regions->nodes);
 }
 
-bool gg_keep_endless(uint64_t *masks, const gg_brick_links *links, size_t count)
+bool gg_keep_percolating(uint64_t *masks, const gg_brick_links *links, size_t count)
 {
     gg_voxel_regions regions;
     int32_t shift[3];

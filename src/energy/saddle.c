@@ -1,16 +1,18 @@
-/* A path's points sink within planes across it, and its steps are halved where they may hide a
- * higher point. The top is then least across the path and greatest along it: a saddle. */
+/* Each point of a path is minimised in the plane across the path, and a step is halved where it may
+ * hide a higher point. The top is then a minimum across the path and a maximum along it: a
+ * saddle. */
 #include "energy/saddle.h"
 
 #include "crystal/cell.h"
 
-/* Å. No well or ridge is narrow enough to hide from both ends of the first. */
+/* Å. A step is the distance between a path's points, and a move is one iteration of Newton's
+ * method. No well or ridge is narrow enough to hide within the longest step. */
 static const double LONGEST_STEP = 0.4, LONGEST_MOVE = 0.25, SHORTEST_MOVE = 1e-3;
 
 /* Å from its centre, within which a list of atoms serves. */
 #define LIST_REACH 1.5f
 
-/* In the sum's units. */
+/* A descent ends when a move would gain less than this, in the sum's units. */
 static const double LEAST_GAIN = 3e-4;
 
 enum { MOST_MOVES = 200, MOST_HALVINGS = 14 };
@@ -19,17 +21,21 @@ typedef struct {
     gg_path_point point;
     gg_matrix hessian;
     double shifted; /* the energy without its jumps at the cut-off, which would stop a descent */
-} expansion;
+} taylor_expansion;
 
-/* For the atoms of one type, whose energy is differentiated by the squared distance. */
-static inline __attribute__((always_inline)) void add_type(const gg_landscape *land, int32_t type,
-                                                           const float at[3], expansion *sum)
+/* Adds the energy, gradient and Hessian from the atoms of one type. `slope` is U'(r) / r, and
+ * `curvature` the derivative of that, again divided by r. */
+static inline __attribute__((always_inline)) void
+add_type(const gg_landscape *landscape, int32_t type, const float at[3], taylor_expansion *sum)
 {
-    const gg_atom_list *list = land->list;
-    const gg_pair_terms *terms = &land->args->terms[type];
-    const float c6 = -terms->attraction[land->guest], c8 = -terms->quantum_attraction[land->guest];
-    const float c12 = terms->repulsion[land->guest], c14 = terms->quantum_repulsion[land->guest];
-    const float limit = land->args->cutoff * land->args->cutoff, ax = at[0], ay = at[1], az = at[2];
+    const gg_atom_list *list = landscape->list;
+    const gg_pair_terms *terms = &landscape->args->terms[type];
+    const float c6 = -terms->attraction[landscape->guest],
+                c8 = -terms->quantum_attraction[landscape->guest];
+    const float c12 = terms->repulsion[landscape->guest],
+                c14 = terms->quantum_repulsion[landscape->guest];
+    const float limit = landscape->args->cutoff * landscape->args->cutoff, ax = at[0], ay = at[1],
+                az = at[2];
     const int32_t first = type > 0 ? list->type_end[type - 1] : 0, end = list->type_end[type];
     const int32_t padded = first + ((end - first + 15) & -16);
     const float *xs = list->x, *ys = list->y, *zs = list->z;
@@ -43,14 +49,14 @@ static inline __attribute__((always_inline)) void add_type(const gg_landscape *l
         const float u6 = c6 * sixth, u8 = c8 * sixth * second;
         const float u12 = c12 * sixth * sixth, u14 = c14 * sixth * sixth * second;
         const float slope = -second * (6 * u6 + 8 * u8 + 12 * u12 + 14 * u14);
-        const float bend = second * second * (48 * u6 + 80 * u8 + 168 * u12 + 224 * u14);
+        const float curvature = second * second * (48 * u6 + 80 * u8 + 168 * u12 + 224 * u14);
         count += counts, energy += u6 + u8 + u12 + u14, slopes += slope;
         gx += slope * x, gy += slope * y, gz += slope * z;
-        xx += bend * x * x, yy += bend * y * y, zz += bend * z * z;
-        xy += bend * x * y, xz += bend * x * z, yz += bend * y * z;
+        xx += curvature * x * x, yy += curvature * y * y, zz += curvature * z * z;
+        xy += curvature * x * y, xz += curvature * x * z, yz += curvature * y * z;
     }
     const float sixth = 1 / (limit * limit * limit);
-    sum->point.energy += energy - count * terms->shift[land->guest];
+    sum->point.energy += energy - count * terms->shift[landscape->guest];
     sum->shifted += energy - count * sixth * (c6 + c8 / limit + sixth * (c12 + c14 / limit));
     const double rows[4][3] = {
         {xx + slopes, xy, xz}, {xy, yy + slopes, yz}, {xz, yz, zz + slopes}, {gx, gy, gz}};
@@ -60,43 +66,45 @@ static inline __attribute__((always_inline)) void add_type(const gg_landscape *l
 }
 
 #define DEFINE_SUM(set, attributes, lanes)                                                         \
-    __attribute__(attributes) static void set##_add_types(const gg_landscape *land,                \
-                                                          const float at[3], expansion *sum)       \
+    __attribute__(attributes) static void set##_add_types(                                         \
+        const gg_landscape *landscape, const float at[3], taylor_expansion *sum)                   \
     {                                                                                              \
-        for (int32_t type = 0; type < land->args->type_count; type++)                              \
-            add_type(land, type, at, sum);                                                         \
+        for (int32_t type = 0; type < landscape->args->type_count; type++)                         \
+            add_type(landscape, type, at, sum);                                                    \
     }
 #define LIST_SUM(set, attributes, lanes) set##_add_types,
 
 GG_FOR_EACH_SIMD(DEFINE_SUM)
 
 static void (*const ADD_TYPES[])(const gg_landscape *, const float *,
-                                 expansion *) = {GG_FOR_EACH_SIMD(LIST_SUM)};
+                                 taylor_expansion *) = {GG_FOR_EACH_SIMD(LIST_SUM)};
 
-static void gather_around(gg_landscape *land, const double position[3])
+static void gather_around(gg_landscape *landscape, const double position[3])
 {
     const gg_point_box box = {{{LIST_REACH, 0, 0}, {0, LIST_REACH, 0}, {0, 0, LIST_REACH}},
                               LIST_REACH};
-    const gg_matrix to_steps = gg_matrix_inverse(&land->args->step);
+    const gg_matrix to_steps = gg_matrix_inverse(&landscape->args->step);
     double index[3];
-    gg_subtract(position, land->args->origin, index);
+    gg_subtract(position, landscape->args->origin, index);
     gg_transform(index, &to_steps, index);
-    gg_copy(position, land->centre);
-    land->has_list = gg_gather_atoms(land->simd, land->args, index, &box, land->list);
-    land->has_failed |= !land->has_list;
+    gg_copy(position, landscape->centre);
+    landscape->has_list =
+        gg_gather_atoms(landscape->simd, landscape->args, index, &box, landscape->list);
+    landscape->has_failed |= !landscape->has_list;
 }
 
-static expansion expand(gg_landscape *land, const double position[3])
+static taylor_expansion expand_at(gg_landscape *landscape, const double position[3])
 {
-    expansion sum = {.point.energy = land->args->tail[land->guest]};
+    taylor_expansion sum = {.point.energy = landscape->args->tail[landscape->guest]};
     double at[3];
     gg_copy(position, sum.point.position);
-    if (!land->has_list || gg_distance_squared(position, land->centre) > LIST_REACH * LIST_REACH)
-        gather_around(land, position);
-    gg_subtract(position, land->centre, at);
-    if (land->has_list && land->list->count > 0)
-        ADD_TYPES[land->simd](land, (const float[]){(float)at[0], (float)at[1], (float)at[2]},
-                              &sum);
+    if (!landscape->has_list ||
+        gg_distance_squared(position, landscape->centre) > LIST_REACH * LIST_REACH)
+        gather_around(landscape, position);
+    gg_subtract(position, landscape->centre, at);
+    if (landscape->has_list && landscape->list->count > 0)
+        ADD_TYPES[landscape->simd](landscape,
+                                   (const float[]){(float)at[0], (float)at[1], (float)at[2]}, &sum);
     return sum;
 }
 
@@ -106,9 +114,10 @@ static bool is_positive_definite(const gg_matrix *m)
            gg_matrix_determinant(m) > 0;
 }
 
-/* Newton's move across the unit vector `normal`, which may be 0. It is damped until it leads
- * downhill and is at most `longest`. */
-static void choose_move(const expansion *at, const double normal[3], double longest, double move[3])
+/* A Newton step in the plane across the unit vector `normal`, or in any direction if that is 0. It
+ * is damped, as by Levenberg and Marquardt, until it leads downhill and is at most `longest`. */
+static void choose_move(const taylor_expansion *at, const double normal[3], double longest,
+                        double move[3])
 {
     gg_matrix across;
     double gradient[3];
@@ -133,11 +142,12 @@ static void choose_move(const expansion *at, const double normal[3], double long
     }
 }
 
-/* It stops once it is under `low_enough`. */
-static gg_path_point sink(gg_landscape *land, const double start[3], const double normal[3],
-                          double reach, double low_enough)
+/* Goes downhill across `normal` for at most `reach` Å. It stops early once the energy is under
+ * `low_enough`. */
+static gg_path_point minimise(gg_landscape *landscape, const double start[3],
+                              const double normal[3], double reach, double low_enough)
 {
-    expansion at = expand(land, start);
+    taylor_expansion at = expand_at(landscape, start);
     double longest = LONGEST_MOVE, move[3], position[3];
     for (int n = 0;
          n < MOST_MOVES && fmin(reach, longest) > SHORTEST_MOVE && at.point.energy > low_enough;
@@ -147,7 +157,7 @@ static gg_path_point sink(gg_landscape *land, const double start[3], const doubl
         if (-gg_dot(move, at.point.gradient) < LEAST_GAIN)
             break;
         gg_add_scaled(at.point.position, 1, move, position);
-        const expansion tried = expand(land, position);
+        const taylor_expansion tried = expand_at(landscape, position);
         if (tried.shifted < at.shifted) {
             at = tried;
             reach -= length;
@@ -158,12 +168,12 @@ static gg_path_point sink(gg_landscape *land, const double start[3], const doubl
     return at.point;
 }
 
-gg_path_point gg_descend(gg_landscape *land, const double start[3], double reach)
+gg_path_point gg_descend(gg_landscape *landscape, const double start[3], double reach)
 {
-    return sink(land, start, (const double[3]){0}, reach, -INFINITY);
+    return minimise(landscape, start, (const double[3]){0}, reach, -INFINITY);
 }
 
-/* Gives the distance. */
+/* Sets the unit vector from one point to the other, and returns their distance. */
 static double find_direction(const gg_path_point *from, const gg_path_point *to, double unit[3])
 {
     gg_subtract(to->position, from->position, unit);
@@ -173,11 +183,12 @@ static double find_direction(const gg_path_point *from, const gg_path_point *to,
 }
 
 typedef struct {
-    gg_landscape *land;
+    gg_landscape *landscape;
     double top, tolerance;
 } path_search;
 
-/* A summit between the two lies under the tangents at both. */
+/* Raises `top` to the highest energy between two points, by bisection. A maximum between them lies
+ * under the tangents at both, which bounds it. */
 static void search_step(path_search *search, const gg_path_point *from, const gg_path_point *to,
                         int halvings)
 {
@@ -189,19 +200,21 @@ static void search_step(path_search *search, const gg_path_point *from, const gg
         (length <= LONGEST_STEP && bound < search->top + search->tolerance))
         return;
     gg_add_scaled(from->position, length / 2, along, middle);
-    const gg_path_point between = sink(search->land, middle, along, 0.6 * length, search->top);
+    const gg_path_point between =
+        minimise(search->landscape, middle, along, 0.6 * length, search->top);
     search->top = fmax(search->top, between.energy);
     search_step(search, from, &between, halvings + 1);
     search_step(search, &between, to, halvings + 1);
 }
 
-double gg_top_of_path(gg_landscape *land, gg_path_point *points, size_t count, double tolerance)
+double gg_top_of_path(gg_landscape *landscape, gg_path_point *points, size_t count,
+                      double tolerance)
 {
-    path_search search = {land, fmax(points[0].energy, points[count - 1].energy), tolerance};
+    path_search search = {landscape, fmax(points[0].energy, points[count - 1].energy), tolerance};
     for (size_t n = 1; n + 1 < count; n++) {
         double along[3];
         find_direction(&points[n - 1], &points[n + 1], along);
-        points[n] = sink(land, points[n].position, along, 1, search.top);
+        points[n] = minimise(landscape, points[n].position, along, 1, search.top);
         search.top = fmax(search.top, points[n].energy);
     }
     for (size_t n = 1; n < count; n++)

@@ -1,5 +1,5 @@
-/* Wells and saddles of one guest's Lennard-Jones energy, off any grid. Positions are
- * in Å, in the frame of the sum, and energies in its units, without a cap. */
+/* Minima and saddle points of one guest's Lennard-Jones energy, off any grid. Positions are in Å,
+ * in the frame of the sum. Energies are in the sum's units, and not capped. */
 #ifndef GG_ENERGY_SADDLE_H
 #define GG_ENERGY_SADDLE_H
 
@@ -9,7 +9,7 @@
 typedef struct {
     const gg_energy_args *args;
     gg_simd simd;
-    gg_atom_list *list; /* borrowed, and not to be used meanwhile */
+    gg_atom_list *list; /* borrowed; nothing else may use it meanwhile */
     int guest;          /* of the sum's pass; it may be changed */
 
     double centre[3]; /* of the list */
@@ -23,10 +23,12 @@ typedef struct {
 } gg_path_point;
 
 /* Goes downhill from `start`, for at most `reach` Å. */
-gg_path_point gg_descend(gg_landscape *land, const double start[3], double reach);
+gg_path_point gg_descend(gg_landscape *landscape, const double start[3], double reach);
 
-/* The highest energy on a path, once all but its ends have sunk to the floor of their valley. Only
- * the ends need more than a position. It overwrites the points between. */
-double gg_top_of_path(gg_landscape *land, gg_path_point *points, size_t count, double tolerance);
+/* The highest energy along the valley that the points lead through, within `tolerance`. The two
+ * ends stay, and need their energies and gradients. The points between need only positions, and are
+ * overwritten. */
+double gg_top_of_path(gg_landscape *landscape, gg_path_point *points, size_t count,
+                      double tolerance);
 
 #endif

@@ -4,8 +4,8 @@
 
 #include "energy/cuda.h"
 
-/* A turn of this many takes a core about a tenth of a second. Fewer than the second are done before
- * a GPU has answered. */
+/* A full queue takes one core about a tenth of a second. With fewer than LEAST_FOR_GPU bricks, the
+ * CPU is done before a GPU would have answered. */
 enum { BRICKS_AT_ONCE = 1 << 14, LEAST_FOR_GPU = 24 };
 
 /* Å: the longest diagonal of the box around a run's bricks. */
@@ -20,7 +20,7 @@ void gg_sampler_free(gg_sampler *sampler)
     free(sampler->values);
 }
 
-int32_t gg_sampler_weigh(gg_sampler *sampler, gg_weighting weighting)
+int32_t gg_sampler_add_weighting(gg_sampler *sampler, gg_weighting weighting)
 {
     sampler->weightings[sampler->weighting_count] = weighting;
     return sampler->weighting_count++;
@@ -47,11 +47,12 @@ typedef struct {
 typedef struct {
     gg_sampler *sampler;
     const gg_brick *bricks;
-    int32_t array; /* for plain values */
+    int32_t array; /* for gg_sampler_values, as is `values` */
     float *values;
 } run_loop;
 
-/* Runs depend on the bricks alone, so the threads' number changes no result. */
+/* Divides the bricks into runs, and ends the list with a start past the last. The runs depend on
+ * the bricks alone, so the number of threads changes no result. */
 static bool cut_runs(gg_sampler *sampler, const gg_brick *bricks, size_t count)
 {
     const gg_summary_request *requests = sampler->requests.items;
@@ -108,7 +109,7 @@ static bool do_run(void *data, size_t index, int thread)
     const size_t stride = values_of_brick(sampler), count = run[1].brick - run->brick;
     float *values = &sampler->values[(size_t)thread * GG_RUN_BRICKS * stride];
     if (!sampler->source.fill(sampler->source.data, thread, &loop->bricks[run->brick], count,
-                              sampler->ceiling > 0 ? sampler->ceiling : INFINITY, values))
+                              gg_sampler_ceiling(sampler), values))
         return false;
     for (size_t n = run->request; n < run[1].request; n++)
         SUMMARISE[sampler->backend->simd](
@@ -156,8 +157,8 @@ gridgen_status gg_sampler_finish(gg_sampler *sampler, gridgen_error *err)
     return status;
 }
 
-gridgen_status gg_sampler_ask(gg_sampler *sampler, gg_brick brick, int32_t weighting, uint64_t mask,
-                              gg_brick_summary *target, gridgen_error *err)
+gridgen_status gg_sampler_request(gg_sampler *sampler, gg_brick brick, int32_t weighting,
+                                  uint64_t mask, gg_brick_summary *target, gridgen_error *err)
 {
     gg_array *bricks = &sampler->bricks;
     if (bricks->count == 0 ||
@@ -206,8 +207,8 @@ gridgen_status gg_sample_lists(gg_sampler *sampler, gg_brick_list *const *lists,
                 continue;
             gg_listed_brick *listed = &lists[n]->items[done[n]++];
             if (!listed->is_known)
-                GG_TRY(gg_sampler_ask(sampler, brick, lists[n]->weighting, listed->mask,
-                                      &listed->summary, err));
+                GG_TRY(gg_sampler_request(sampler, brick, lists[n]->weighting, listed->mask,
+                                          &listed->summary, err));
             listed->is_known = true;
         }
     }

@@ -1,5 +1,6 @@
-/* The spheres hold the shut voxels under one level, and keep clear of the open ones under another.
- * The whole cell, at such a level, would weigh only a set share of those voxels. */
+/* The spheres cover the shut voxels below one energy, and keep clear of the open voxels below
+ * another. Each energy is so high that even a whole cell of voxels at it would hold only a set
+ * share of the weight. */
 #include "energy/shut_sites.h"
 
 #include <stdlib.h>
@@ -30,13 +31,13 @@ typedef struct {
     gg_sampler *sampler;
     const gg_matrix *cell;
     gg_matrix inverse;
-    gg_brick_list open, shut, fine; /* the last is the second at level 1 */
+    gg_brick_list open, shut, fine; /* `fine` is `shut` at level 1 */
 
     open_brick *open_bricks;
-    gg_neighbours neighbours; /* of those */
+    gg_neighbours neighbours; /* finds the open bricks near a point */
     shut_voxel *voxels;
     size_t voxel_count;
-} blocker;
+} blocking_work;
 
 /* ---- What to block, and what to spare ---- */
 
@@ -57,7 +58,7 @@ static gridgen_status weigh_shut_voxels(gg_sampler *sampler, const gg_access *ac
                                         gridgen_error *err)
 {
     weighting.limit = (float)access->limit;
-    gg_integral shut = {.list.weighting = gg_sampler_weigh(sampler, weighting)};
+    gg_integral shut = {.list.weighting = gg_sampler_add_weighting(sampler, weighting)};
     const gridgen_status status = list_voxels(sampler->lattice, access, false, &shut.list)
                                       ? gg_integrate(sampler, &(gg_integral *){&shut}, 1, err)
                                       : gg_out_of_memory(err);
@@ -66,14 +67,16 @@ static gridgen_status weigh_shut_voxels(gg_sampler *sampler, const gg_access *ac
     return status;
 }
 
-/* Makes a list's `may_be_below` tell of the level at which the cell has this mean weight. */
-static int32_t weigh_at(gg_sampler *sampler, gg_weighting weighting, double log_weight)
+/* Adds a weighting whose `may_be_below` marks the voxels that can have a Boltzmann factor over
+ * exp(log_weight), and returns its number. */
+static int32_t weighting_for_level(gg_sampler *sampler, gg_weighting weighting, double log_weight)
 {
     weighting.floor_level = fminf(weighting.floor_level, (float)-log_weight / weighting.beta);
-    return gg_sampler_weigh(sampler, weighting);
+    return gg_sampler_add_weighting(sampler, weighting);
 }
 
-static gridgen_status sample_voxels(blocker *work, const gg_access *access, gridgen_error *err)
+static gridgen_status sample_voxels(blocking_work *work, const gg_access *access,
+                                    gridgen_error *err)
 {
     gg_sampler *sampler = work->sampler;
     if (!list_voxels(sampler->lattice, access, true, &work->open) ||
@@ -113,7 +116,8 @@ static int by_pocket_and_depth(const void *left, const void *right)
     return a->brick != b->brick ? (a->brick < b->brick ? -1 : 1) : a->octant - b->octant;
 }
 
-static bool sort_shut_voxels(blocker *work)
+/* Lists the voxels to block by pocket, and the deepest first in each. False without memory. */
+static bool sort_shut_voxels(blocking_work *work)
 {
     const gg_brick_lattice *lattice = work->sampler->lattice;
     gg_voxel_regions regions = {0};
@@ -143,8 +147,7 @@ static void brick_position(const gg_brick_lattice *lattice, const gg_brick *bric
                            const double place[3], double position[3])
 {
     gg_brick_place(brick, place[0], place[1], place[2], position);
-    gg_transform(position, &lattice->step, position);
-    gg_add_scaled(position, 1, lattice->origin, position);
+    gg_lattice_position(lattice, position, position);
 }
 
 static const double *centre_of_brick(const void *bricks, size_t index)
@@ -152,7 +155,7 @@ static const double *centre_of_brick(const void *bricks, size_t index)
     return ((const open_brick *)bricks)[index].frac;
 }
 
-static bool index_open_voxels(blocker *work)
+static bool index_open_voxels(blocking_work *work)
 {
     const gg_brick_lattice *lattice = work->sampler->lattice;
     size_t count = 0;
@@ -169,14 +172,14 @@ static bool index_open_voxels(blocker *work)
     }
     const bool has_memory = gg_neighbours_build(&work->neighbours, work->cell, work->open_bricks,
                                                 count, centre_of_brick);
-    work->neighbours.tests_left = INT64_MAX / 2; /* bricks are never heaped */
+    work->neighbours.tests_left = INT64_MAX / 2; /* no limit, since bricks never crowd */
     return has_memory;
 }
 
 typedef struct {
-    const blocker *work;
+    const blocking_work *work;
     double brick_radius, distance, way[3];
-    double place[3]; /* where it starts, in bins */
+    double place[3]; /* of the point that is searched from, in bins */
 } open_search;
 
 static void try_brick(void *data, const gg_neighbour *neighbour)
@@ -203,10 +206,11 @@ static void try_brick(void *data, const gg_neighbour *neighbour)
     }
 }
 
-/* A voxel counts as the ball inside it. */
+/* For the sphere cover: sets `way` to the vector from `centre` to the nearest open voxel, if one is
+ * within `reach`. A voxel counts as its inscribed sphere. */
 static bool find_open(void *data, const double centre[3], double reach, double way[3])
 {
-    blocker *work = data;
+    blocking_work *work = data;
     const gg_matrix *step = &work->sampler->lattice->step;
     const double ball = cbrt(fabs(gg_matrix_determinant(step))) / 2;
     open_search search = {work, gg_brick_box(step, 0).radius, .distance = reach + ball};
@@ -224,8 +228,9 @@ static bool find_open(void *data, const double centre[3], double reach, double w
 
 /* ---- The spheres ---- */
 
-/* The box around those of its eighths that are to be blocked. */
-static bool add_voxel(const blocker *work, gg_sphere_cover *cover, const shut_voxel *voxel)
+/* Adds a piece to the cover: the bounding box of those eighths of a voxel that are to be
+ * blocked. */
+static bool add_voxel(const blocking_work *work, gg_sphere_cover *cover, const shut_voxel *voxel)
 {
     const gg_brick_lattice *lattice = work->sampler->lattice;
     const gg_brick brick = gg_brick_of_key(lattice, voxel->brick->key, 1);
@@ -245,7 +250,7 @@ static bool add_voxel(const blocker *work, gg_sphere_cover *cover, const shut_vo
     return corners != NULL;
 }
 
-static bool cover_voxels(blocker *work, gg_blocking_sphere **spheres, size_t *count)
+static bool cover_voxels(blocking_work *work, gg_blocking_sphere **spheres, size_t *count)
 {
     gg_sphere_cover *cover = gg_cover_new(work->cell, (gg_cover_client){work, find_open, NULL},
                                           work->sampler->backend->pool.progress);
@@ -260,7 +265,7 @@ static bool cover_voxels(blocker *work, gg_blocking_sphere **spheres, size_t *co
     return gg_neighbours_finish(&work->neighbours, is_done) == GG_SEARCH_DONE;
 }
 
-static gridgen_status block_beside_open_pores(blocker *work, const gg_access *access,
+static gridgen_status block_beside_open_pores(blocking_work *work, const gg_access *access,
                                               double log_open, gg_blocking_sphere **spheres,
                                               size_t *count, gridgen_error *err)
 {
@@ -270,8 +275,9 @@ static gridgen_status block_beside_open_pores(blocker *work, const gg_access *ac
     GG_TRY(weigh_shut_voxels(sampler, access, weighting, &log_shut, err));
     if (!(log_shut > log(LEAST_SHUT) + log_open))
         return GRIDGEN_OK;
-    work->open.weighting = weigh_at(sampler, weighting, log(LOST_OPEN) + log_open);
-    work->shut.weighting = weigh_at(sampler, weighting, log(LEFT_SHUT) + fmin(log_shut, log_open));
+    work->open.weighting = weighting_for_level(sampler, weighting, log(LOST_OPEN) + log_open);
+    work->shut.weighting =
+        weighting_for_level(sampler, weighting, log(LEFT_SHUT) + fmin(log_shut, log_open));
     GG_TRY(sample_voxels(work, access, err));
     return cover_voxels(work, spheres, count) ? GRIDGEN_OK
                                               : gg_stopped(sampler->backend->pool.progress, err);
@@ -292,7 +298,7 @@ gridgen_status gg_block_shut_sites(gg_sampler *sampler, const gg_matrix *cell,
         return GRIDGEN_OK;
     }
     const int32_t weighting_count = sampler->weighting_count;
-    blocker work = {sampler, cell, .inverse = gg_matrix_inverse(cell)};
+    blocking_work work = {sampler, cell, .inverse = gg_matrix_inverse(cell)};
     const gridgen_status status =
         block_beside_open_pores(&work, access, log_open, spheres, count, err);
     sampler->weighting_count = weighting_count;

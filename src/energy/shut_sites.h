@@ -5,8 +5,9 @@
 #include "crystal/sphere_cover.h"
 #include "energy/access.h"
 
-/* `log_open` is of the mean of exp(-U/RT) over the cell, from its open points. The caller frees
- * `*spheres`, after a failure too. */
+/* `log_open` is as in gg_averages. There are no spheres if the shut sites weigh next to nothing,
+ * and one over the whole cell if nothing is open. The caller frees `*spheres`, after a failure
+ * too. */
 gridgen_status gg_block_shut_sites(gg_sampler *sampler, const gg_matrix *cell,
                                    const gg_access *access, double log_open,
                                    gg_blocking_sphere **spheres, size_t *count, gridgen_error *err);

@@ -1,4 +1,5 @@
-/* The tables of molecules' sites: Lennard-Jones grids, plus the potential, made into splines. */
+/* Makes the table of each site of a molecule: its Lennard-Jones energy plus its charge times the
+ * potential, as the coefficients of splines. */
 #include <stdlib.h>
 
 #include "base/limits.h"
@@ -24,9 +25,10 @@ typedef struct {
     int site_count;
     float *tables, *scratch; /* `size` values each */
     size_t size;
-    const gridgen_gpu_memory *memory; /* of those */
+    const gridgen_gpu_memory *memory; /* where the two are; NULL for the CPU */
 } table_maker;
 
+/* Chooses the tables' points and margins. Fails if they would not fit in memory. */
 static gridgen_status lay_out(table_maker *work, const gg_guest *guests, int count,
                               gg_molecules *molecules, gridgen_error *err)
 {
@@ -161,7 +163,8 @@ static gridgen_status run_stage(const table_maker *work, gg_table_job job, gridg
                : gg_cancelled(err);
 }
 
-/* Once every site has used the potential, each table goes to the scratch and back twice. */
+/* First adds each site's electrostatic energy, which frees the scratch. The four later stages then
+ * go from a table to the scratch and back, twice. */
 static gridgen_status make_splines(const table_maker *work, gridgen_error *err)
 {
     for (int n = 0; n < work->site_count; n++) {

@@ -10,11 +10,10 @@
 /* The guests that share one pass over the atoms. */
 enum { GG_PASS_GUESTS = 4 };
 
-/* An atom's energy with each guest, its weight included:
+/* The energy of one atom of a type with each guest, the atom's weight included:
  *
- *     (repulsion + quantum_repulsion / r²) / r¹² - (attraction + quantum_attraction / r²) / r⁶ -
- * shift
- */
+ *     (repulsion + quantum_repulsion / r²) / r¹²
+ *       - (attraction + quantum_attraction / r²) / r⁶ - shift */
 typedef struct {
     alignas(16) float repulsion[GG_PASS_GUESTS];
     float attraction[GG_PASS_GUESTS];
@@ -27,15 +26,14 @@ GG_ASSERT_SIZE(gg_pair_terms, 80);
 GG_ASSERT_OFFSET(gg_pair_terms, attraction, 16);
 GG_ASSERT_OFFSET(gg_pair_terms, quantum_attraction, 64);
 
-/* Point (i, j, k) lies at origin + (i, j, k) @ step, in the frame of the lattice. That is turned so
- * that the first step lies along z. */
+/* Point (i, j, k) lies at origin + (i, j, k) @ step, in Å. The frame, which `lattice` shares, is
+ * rotated so that the first step lies along z. */
 typedef struct {
     gg_lattice lattice;
     gg_matrix step;
     double origin[3];
 
-    /* In the memory of whoever computes. A binned atom's `index` is its type: its row of `terms`.
-     */
+    /* Both are in the GPU's memory for a kernel. A binned atom's `index` is its row of `terms`. */
     gg_bin_table table;
     const gg_pair_terms *terms;
 

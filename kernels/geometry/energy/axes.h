@@ -1,7 +1,8 @@
 /* The directions of a linear molecule's axis, and the energy of its two ends along each.
  *
- * An axis points through one of three faces of a cube, since its opposite is the same. Each face
- * starts as 3 x 3 patches, and each level splits patches in four. */
+ * Directions are mapped onto a cube. An axis and its opposite are the same, so three faces are
+ * enough. Each face starts as 3 x 3 patches, whose middles are the axes that are tried, and each
+ * level splits patches in four. */
 #ifndef GG_KERNELS_GEOMETRY_ENERGY_AXES_H
 #define GG_KERNELS_GEOMETRY_ENERGY_AXES_H
 
@@ -18,8 +19,9 @@ enum {
 
 #define GG_NO_AXIS 1e9f /* the energy of those that pad a list */
 
-/* On the device a warp shares a list, and on the host a vector's lanes do. GG_FOR_AXES takes a
- * count that is padded, and each reduction that it names must be finished with gg_all_*. */
+/* On the GPU the threads of a warp share a list, and on the CPU the lanes of a vector do.
+ * GG_FOR_AXES needs a padded count, and each reduction that it names must be finished with
+ * gg_warp_sum or gg_warp_min, which do nothing on the CPU. */
 #ifdef __CUDA_ARCH__
 enum { GG_AXIS_LANES = 32 };
 #define GG_FOR_AXES(n, count, clauses) for (int n = threadIdx.x % 32; n < (count); n += 32)
@@ -43,7 +45,7 @@ GG_SHARED bool gg_is_first_lane(void)
 #endif
 }
 
-GG_SHARED float gg_all_sum(float own)
+GG_SHARED float gg_warp_sum(float own)
 {
 #ifdef __CUDA_ARCH__
     for (int apart = 16; apart > 0; apart /= 2)
@@ -52,7 +54,7 @@ GG_SHARED float gg_all_sum(float own)
     return own;
 }
 
-GG_SHARED float gg_all_min(float own)
+GG_SHARED float gg_warp_min(float own)
 {
 #ifdef __CUDA_ARCH__
     for (int apart = 16; apart > 0; apart /= 2)
@@ -65,7 +67,8 @@ GG_SHARED float gg_all_min(float own)
 typedef struct {
     alignas(64) int32_t patches[GG_MOST_AXES];
     float energies[GG_MOST_AXES]; /* kJ/mol, of both ends */
-    float weights[GG_MOST_AXES];  /* at first, each patch's share of all directions */
+    /* each patch's share of all directions, and later its Boltzmann weight */
+    float weights[GG_MOST_AXES];
     int32_t parents[GG_MOST_SPLIT + 1];
 } gg_axis_list;
 
@@ -77,19 +80,20 @@ GG_SHARED int gg_padded_axes(int count)
 /* Where a molecule is, in the table of its ends. */
 typedef struct {
     const gg_table_layout *layout;
-    const float *origin; /* a point near its centre */
+    const float *origin; /* the table's point next to its centre */
     const float *reach;  /* steps to an end, for an axis along x, y and z in turn */
     float place[3];      /* of its centre, in steps from that point */
 } gg_molecule_pose;
 
-/* Sets the steps from the centre to an end, and returns the patch's share of all directions.
+/* Sets (a, b, c) to the steps from the centre to an end, and returns the patch's share of all
+ * directions. A face is 2 wide, and a patch `width`.
  *
- * A patch's side is `width` of a face's 2. Its middle's density stands for it, which errs only at a
- * face's rim, by the first term of Euler and Maclaurin's formula. */
+ * The share comes from the midpoint rule. Its error is that of the first Euler-Maclaurin term at a
+ * face's rim, which `trim` corrects. */
 GG_SHARED float gg_patch_offset(const float *reach, int32_t patch, float width, float *a, float *b,
                                 float *c)
 {
-    const float bend = 0.215f; /* makes the patches about equal */
+    const float bend = 0.215f; /* warps a face so that the patches' solid angles are about equal */
     const float rim = 1 - width, trim = 1 - 0.038f * width;
     const float s = ((float)(patch >> 8 & 255) + 0.5f) * width - 1;
     const float t = ((float)(patch & 255) + 0.5f) * width - 1;
@@ -128,7 +132,7 @@ GG_SHARED void gg_try_axes(const gg_molecule_pose *pose, float width, int count,
 
 typedef float gg_table_run __attribute__((vector_size(16))); /* four points along c */
 
-/* The stencils of some axes' ends: first those on one side, and then those on the other. */
+/* The spline stencils of a vector of axes: first those of one end, and then those of the other. */
 typedef struct {
     alignas(64) float weights[3][3][2 * GG_AXIS_LANES]; /* by axis of the table, and by point */
     int32_t corners[2 * GG_AXIS_LANES];
@@ -169,13 +173,13 @@ GG_SHARED void gg_read_end(const gg_table_layout *layout, const float *origin, i
 
 GG_SHARED float gg_end_energy(const gg_end_stencils *ends, int n)
 {
-    return gg_unflatten(ends->weights[2][0][n] * ends->runs[n][0] +
-                        ends->weights[2][1][n] * ends->runs[n][1] +
-                        ends->weights[2][2][n] * ends->runs[n][2]);
+    return gg_expand_energy(ends->weights[2][0][n] * ends->runs[n][0] +
+                            ends->weights[2][1][n] * ends->runs[n][1] +
+                            ends->weights[2][2][n] * ends->runs[n][2]);
 }
 
-/* The same as on the device. Vectors run across the axes, except while the table is read, where
- * loading runs of points is much quicker than gathering them. */
+/* Gives the same as the GPU's version. Vectors run across the axes, except while the table is read:
+ * there, loading runs of points is much quicker than gathering them. */
 GG_SHARED void gg_try_axes(const gg_molecule_pose *pose, float width, int count, gg_axis_list *list)
 {
     const gg_table_layout layout = *pose->layout;

@@ -1,8 +1,12 @@
-/* Bricks of 4 x 4 x 4 points, on which averages are taken, and what is kept of their energies.
+/* Bricks of 4 x 4 x 4 points, over which averages are integrated, and the summaries that their
+ * energies are reduced to. Nothing here depends on where the energies come from.
  *
- * Each point stands for the voxel around it. A level halves the step, so that an octant of a brick,
- * 2 x 2 x 2 voxels, becomes a whole brick. Point (i, j, k) of a brick has the number 16 i + 4 j +
- * k, which is also its bit in a mask. Nothing here depends on how the energies are got. */
+ * Each point stands for the voxel around it. Point (i, j, k) of a brick has the number 16 i + 4 j +
+ * k, which is also its bit in a mask. Each level halves the step, so an octant of a brick, 2 x 2 x
+ * 2 voxels, becomes a whole brick of the next level.
+ *
+ * The floor of a voxel is an estimate of the least energy anywhere in it. The eight sublattices of
+ * a brick each take every other point along each axis. */
 #ifndef GG_KERNELS_GEOMETRY_ENERGY_BRICK_H
 #define GG_KERNELS_GEOMETRY_ENERGY_BRICK_H
 
@@ -35,6 +39,12 @@ GG_SHARED void gg_brick_place(const gg_brick *brick, double i, double j, double 
     index[2] = (brick->first[2] + k + 0.5) * scale;
 }
 
+/* The same for the point with this number. */
+GG_SHARED void gg_brick_point(const gg_brick *brick, int point, double index[3])
+{
+    gg_brick_place(brick, point >> 4, point >> 2 & 3, point & 3, index);
+}
+
 GG_SHARED void gg_brick_centre(const gg_brick *brick, double index[3])
 {
     gg_brick_place(brick, 1.5, 1.5, 1.5, index);
@@ -46,10 +56,10 @@ GG_SHARED gg_point_box gg_brick_box(const gg_matrix *step, int32_t level)
     return gg_point_box_of(step, spans);
 }
 
-/* How one guest's energies are to be summed up. */
+/* How one guest's energies are to be summarised. Energies are in kJ/mol. */
 typedef struct {
     int32_t energies;  /* which of a brick's arrays gives the weights */
-    int32_t averaged;  /* and which the `excess`: the same, unless the first are free energies */
+    int32_t averaged;  /* which is averaged; another only if those are free energies */
     float beta;        /* 1 / RT */
     float limit;       /* points at or above it have no weight */
     float low_level;   /* for `is_low` */
@@ -64,10 +74,10 @@ typedef struct {
 
 GG_ASSERT_SIZE(gg_summary_request, 16);
 
-/* Of the points that count. Weights are exp(-beta (U - lowest)). */
+/* Covers only the points in the request's mask. A point's weight is exp(-beta (U - lowest)). */
 typedef struct {
-    alignas(16) float weights[8]; /* of the eight lattices of every other point */
-    float floors[8];              /* by octant: about the least energy anywhere in its voxels */
+    alignas(16) float weights[8]; /* their sum over each sublattice */
+    float floors[8];              /* the lowest floor in each octant */
     uint64_t is_below;            /* points under the `sure_level` */
     uint64_t may_be_below;        /* voxels whose floor is under the `floor_level` */
     uint64_t is_low;              /* points under the `low_level` */
@@ -76,7 +86,7 @@ typedef struct {
     float squares;                /* the sum of squared weights */
     float bottom;                 /* a guess at the least energy near the lowest point */
     int32_t lowest_point;
-    float steps; /* the sum of squared differences between the weights of points in a row */
+    float differences; /* the sum of squared differences between neighbours' weights */
 } gg_brick_summary;
 
 GG_ASSERT_SIZE(gg_brick_summary, 112);
@@ -96,7 +106,7 @@ GG_SHARED uint64_t gg_octant_mask(int octant)
 
 /* exp(-x) for x >= 0, within 4e-6 of itself; 0 from 40 on. Unlike expf, it vectorises. So that it
  * does, it rounds by adding 2²³: gcc turns a cast and its inverse into a scalar instruction. */
-GG_SHARED float gg_decay(float x)
+GG_SHARED float gg_exp_minus(float x)
 {
     const float power = gg_min_f32(x, 40) * 1.44269504f, rounded = power + 0x1p23f;
     const float y = ((rounded - 0x1p23f) - power) * 0.69314718f;
@@ -116,11 +126,12 @@ GG_SHARED float gg_decay(float x)
 #define GG_VECTOR_LOOP _Pragma("omp simd")
 #endif
 
-/* Along the axis whose stride is 1 << `shift`: multiplies `low / high` by the ratio of a point's
- * height to its higher neighbour's, if that is higher. On a face only one neighbour is known, and
- * the other is taken to carry on the slope. Factors of 0 and 1 keep branches out of vector loops.
- */
-GG_SHARED void gg_note_slope(const float *heights, int n, int shift, float *low, float *high)
+/* For point `n` and the axis whose stride is 1 << `shift`: multiplies `low / high` by the point's
+ * height over that of its higher neighbour, or by 1 if neither is higher. On a face only one
+ * neighbour is known, and the other is extrapolated. Factors of 0 and 1 stand in for branches,
+ * which would keep the loop from being vectorised. */
+GG_SHARED void gg_multiply_slope_ratio(const float *heights, int n, int shift, float *low,
+                                       float *high)
 {
     const int place = n >> shift & 3;
     const float has_before = (float)((place + 3) >> 2), has_after = (float)((6 - place) >> 2);
@@ -130,22 +141,23 @@ GG_SHARED void gg_note_slope(const float *heights, int n, int shift, float *low,
     *high *= gg_max_f32(heights[n], most);
 }
 
-/* Repulsion falls about exponentially, and its logarithm is about convex. So within half a step it
- * falls by at most the root of the ratio by which it rises over a whole step. `heights` are the
- * energies above a level below them all, with room for a plane before and after. */
+/* Estimates each voxel's floor. Repulsion falls about exponentially, with a convex logarithm. So
+ * over half a step it falls by at most the square root of the ratio by which it rises over a whole
+ * step the other way. `heights` are the energies above a base that is below them all, padded with a
+ * plane of zeros at each end. */
 GG_SHARED void gg_find_floors(const float *heights, float *floors)
 {
     GG_VECTOR_LOOP
     for (int n = 0; n < GG_BRICK_POINTS; n++) {
         float low = 1, high = 1;
-        gg_note_slope(heights, n, 0, &low, &high);
-        gg_note_slope(heights, n, 2, &low, &high);
-        gg_note_slope(heights, n, 4, &low, &high);
+        gg_multiply_slope_ratio(heights, n, 0, &low, &high);
+        gg_multiply_slope_ratio(heights, n, 2, &low, &high);
+        gg_multiply_slope_ratio(heights, n, 4, &low, &high);
         floors[n] = heights[n] * sqrtf(low / high);
     }
 }
 
-/* By a parabola through three points along each axis. */
+/* Estimates the least energy near a point, by a parabola through three points along each axis. */
 GG_SHARED float gg_guess_bottom(const float *energies, int point)
 {
     float bottom = energies[point];
@@ -157,20 +169,22 @@ GG_SHARED float gg_guess_bottom(const float *energies, int point)
         const float slope = fabsf((middle[stride] - middle[-stride]) / 2 - (float)inward * bend);
         const float rise = gg_max_f32(middle[inward ? 0 : stride], middle[inward ? 0 : -stride]);
         const float drop = bend > 2 * slope ? slope * slope / (2 * bend) : slope / 2 - bend / 8;
-        bottom -= gg_min_f32(drop, (rise - energies[point]) / 4); /* a wall is no parabola */
+        /* a parabola dips too far at a wall */
+        bottom -= gg_min_f32(drop, (rise - energies[point]) / 4);
     }
     return bottom;
 }
 
 /* Over the points whose coordinates are odd or even as the three bits of `parity` are. */
-GG_SHARED float gg_sum_of_lattice(const float *values, int parity)
+GG_SHARED float gg_sum_of_sublattice(const float *values, int parity)
 {
     const float *v = &values[gg_octant_start(parity) / 2];
     return ((v[0] + v[2]) + (v[8] + v[10])) + ((v[32] + v[34]) + (v[40] + v[42]));
 }
 
-/* `weights` has room for a plane after the last. */
-GG_SHARED float gg_sum_of_steps(float *weights)
+/* The sum of squared differences between the weights of neighbouring points. `weights` needs room
+ * for one more plane, which is overwritten. */
+GG_SHARED float gg_sum_of_differences(float *weights)
 {
     float sums[16], sum = 0;
     GG_VECTOR_LOOP
@@ -232,7 +246,7 @@ GG_SHARED void gg_keep_masked(const float *values, uint64_t mask, float *kept)
 GG_SHARED void gg_summarise_floors(const float *energies, uint64_t mask,
                                    const gg_weighting *weighting, gg_brick_summary *summary)
 {
-    /* The attraction, which the repulsion stands on, is about twice a well's depth. */
+    /* Heights should be the repulsion alone, and the attraction is about twice a well's depth. */
     const float base = 2 * gg_min_f32(gg_least_of_brick(energies), 0) - 20;
     float heights[16 + GG_BRICK_POINTS + 16], floors[GG_BRICK_POINTS];
     GG_VECTOR_LOOP
@@ -251,6 +265,7 @@ GG_SHARED void gg_summarise_floors(const float *energies, uint64_t mask,
     summary->may_be_below = gg_mask_below(floors, weighting->floor_level - base);
 }
 
+/* `arrays` are one brick's, as a source of energies writes them. */
 GG_SHARED void gg_summarise_brick(const float *arrays, uint64_t mask, const gg_weighting *weighting,
                                   gg_brick_summary *summary)
 {
@@ -266,7 +281,7 @@ GG_SHARED void gg_summarise_brick(const float *arrays, uint64_t mask, const gg_w
     const float lowest = gg_least_of_brick(counted), beta = weighting->beta;
     const float limit = gg_min_f32(weighting->limit, GG_ENERGY_CAP);
     summary->lowest = summary->bottom = INFINITY;
-    summary->excess = summary->squares = summary->steps = 0;
+    summary->excess = summary->squares = summary->differences = 0;
     summary->lowest_point = 0;
     for (int n = 0; n < 8; n++)
         summary->weights[n] = 0;
@@ -275,7 +290,7 @@ GG_SHARED void gg_summarise_brick(const float *arrays, uint64_t mask, const gg_w
 
     GG_VECTOR_LOOP
     for (int n = 0; n < GG_BRICK_POINTS; n++)
-        weights[n] = gg_decay(counted[n] < limit ? (counted[n] - lowest) * beta : 40);
+        weights[n] = gg_exp_minus(counted[n] < limit ? (counted[n] - lowest) * beta : 40);
     GG_VECTOR_LOOP
     for (int n = 0; n < 8; n++) {
         excess[n] = squares[n] = 0;
@@ -285,11 +300,11 @@ GG_SHARED void gg_summarise_brick(const float *arrays, uint64_t mask, const gg_w
         }
     }
     for (int n = 0; n < 8; n++) {
-        summary->weights[n] = gg_sum_of_lattice(weights, n);
+        summary->weights[n] = gg_sum_of_sublattice(weights, n);
         summary->excess += excess[n];
         summary->squares += squares[n];
     }
-    summary->steps = gg_sum_of_steps(weights);
+    summary->differences = gg_sum_of_differences(weights);
     int32_t point = GG_BRICK_POINTS;
     for (int32_t n = 0; n < GG_BRICK_POINTS; n++)
         point = gg_min_int(point, counted[n] == lowest ? n : GG_BRICK_POINTS);

@@ -10,7 +10,7 @@
 
 enum { GG_BRICK_NODES = 14, GG_NODE_LANES = 16 };
 
-/* In steps from the centre. The numbers after the last node's repeat others. */
+/* A node's coordinate, in steps from the centre. Lanes past the last node repeat other nodes. */
 GG_SHARED float gg_node_place(int node, int axis)
 {
     if (node < 8)
@@ -18,7 +18,7 @@ GG_SHARED float gg_node_place(int node, int axis)
     return (node - 8) / 2 % 3 != axis ? 0 : node & 1 ? 1.508310f : -1.508310f;
 }
 
-/* Of a node's value in a point's. Each term is a product of orthonormal polynomials. */
+/* The weight of a node's value in a point's. Each term is a product of orthonormal polynomials. */
 GG_SHARED float gg_node_share(int node, int point)
 {
     float linear[3], share = 1;
@@ -33,7 +33,8 @@ GG_SHARED float gg_node_share(int node, int point)
     return share * (node < 8 ? 0.0525450f : 0.0966067f);
 }
 
-/* Å from a brick's centre, beyond which atoms go to the nodes. The error goes as h³ / r⁹. */
+/* Å from a brick's centre, beyond which atoms are summed at the nodes. The error goes as step³ /
+ * r⁹, so finer levels can start nearer. */
 GG_SHARED float gg_brick_near(const gg_energy_args *args, int32_t level)
 {
     return args->brick_near * (level == 0 ? 1 : level == 1 ? 0.8f : 0.7f);

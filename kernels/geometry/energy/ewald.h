@@ -8,8 +8,8 @@
 #include "kernels/geometry/cell_list.h"
 #include "kernels/geometry/scalar.h"
 
-#define GG_EWALD_ALPHA                                                                             \
-    3.4 /* erfc of it, 1.5e-6, is the share of a charge's potential that is cut */
+/* The screening parameter. Its erfc, 1.5e-6, is the share of a charge's potential that is cut. */
+#define GG_EWALD_ALPHA 3.4
 #define GG_MOST_VOLTS 100.0f
 
 enum {
@@ -167,8 +167,9 @@ GG_SHARED float gg_smooth_potential(const gg_ewald_args *args, int32_t i, int32_
     return sum;
 }
 
-/* On an aligned grid, all rows of a tile that starts at point `first_k` read one span of the mesh.
- * Sets each of its points' weights for the row's point `k`, and returns where the span starts. */
+/* On an aligned grid, all rows of a tile that starts at point `first_k` read the same span of mesh
+ * points along c. Sets the weights of those mesh points for point `k` of a row, and returns where
+ * the span starts. */
 GG_SHARED int32_t gg_span_weights(const gg_ewald_args *args, int32_t first_k, int k,
                                   float weights[GG_MESH_SPAN][GG_TILE_ROW])
 {
@@ -195,7 +196,8 @@ GG_SHARED int gg_span_length(const gg_ewald_args *args)
 typedef struct {
     double centre[3]; /* fractional, inside the cell */
     gg_bin_box bins;
-    /* Its points lie near a piece of the x axis, and its charges within `reach` of that. */
+    /* The tile's points lie around a segment of the x axis, and the charges that matter lie within
+     * `reach` of that segment. */
     float half_length, reach;
 } gg_charge_tile;
 
@@ -223,7 +225,7 @@ GG_SHARED gg_charge_tile gg_charge_tile_at(const gg_ewald_args *args, const int3
     return tile;
 }
 
-/* The offset from a tile's centre of the first point of its row (i, j). */
+/* Coordinate `k` of the first point of a tile's row (i, j), from the tile's centre. */
 GG_SHARED float gg_row_start(const gg_ewald_args *args, int side, int i, int j, int k)
 {
     const float middle = (float)(side - 1) / 2;
@@ -245,7 +247,7 @@ GG_SHARED int32_t gg_gather_charges(const gg_ewald_args *args, const gg_charge_t
             const bool is_near =
                 beyond * beyond + gg_off_line_squared(charge, 0, 0) < tile->reach * tile->reach;
 #ifdef __CUDA_ARCH__
-            if (is_near) /* the next thread's charges follow at once */
+            if (is_near) /* a stray write would hit the next thread's charges */
 #endif
                 if ((uint32_t)number < (uint32_t)capacity)
                     list[number] = charge;

@@ -1,15 +1,15 @@
 /* The free energy of a rigid linear molecule with a centre and two equal ends: -RT ln of the mean
- * of exp(-U/RT) over its orientations. On the device, a whole warp makes each call.
+ * of exp(-U/RT) over its orientations. On the GPU, a whole warp makes each call.
  *
- * The mean is a sum over patches of directions. While few of them share the weight, those with any
- * weight to speak of are split. */
+ * The mean is an adaptive sum over patches of directions (axes.h). While only a few patches carry
+ * the weight, all those with significant weight are split. */
 #ifndef GG_KERNELS_GEOMETRY_ENERGY_MOLECULE_H
 #define GG_KERNELS_GEOMETRY_ENERGY_MOLECULE_H
 
 #include "kernels/geometry/energy/axes.h"
 #include "kernels/geometry/energy/brick.h"
 
-/* Molecules that share the passes for their tables, of which each has two. */
+/* Each molecule has two tables, and each table takes one guest's place in a pass. */
 enum { GG_PASS_MOLECULES = GG_PASS_GUESTS / 2 };
 
 enum {
@@ -17,12 +17,12 @@ enum {
     GG_FEWEST_SPLIT = 8,    /* so that a well too narrow to show in its neighbours is not lost */
 };
 
-/* That share the weight alike; a level is then good to about 0.1 %. */
+/* A level is good to about 0.1 % if the effective number of its axes is this large. */
 #define GG_ENOUGH_AXES 14.0f
-#define GG_WEIGHTY_SPAN 14.0f /* RT above the lowest */
+#define GG_SPLIT_SPAN 14.0f /* patches are split up to this many RT above the lowest */
 
 typedef struct {
-    const float *ends, *centre; /* in the memory of whoever computes */
+    const float *ends, *centre; /* in the GPU's memory for a kernel */
     float reach[9];             /* as in gg_molecule_pose */
 } gg_molecule_tables;
 
@@ -43,7 +43,7 @@ typedef struct {
     float mean_energy; /* weighted by Boltzmann's factor */
 } gg_orientations;
 
-/* Adds the list's patches from `level` up. */
+/* Adds the patches that are not split, those with an energy of `level` or more, to `total`. */
 GG_SHARED void gg_add_orientations(gg_orientations *total, const gg_axis_list *list, int count,
                                    float lowest, float level, float beta)
 {
@@ -53,34 +53,35 @@ GG_SHARED void gg_add_orientations(gg_orientations *total, const gg_axis_list *l
         weight += own;
         excess += own * (list->energies[n] - lowest);
     }
-    weight = gg_all_sum(weight);
-    excess = gg_all_sum(excess);
+    weight = gg_warp_sum(weight);
+    excess = gg_warp_sum(excess);
     if (!(weight > 0))
         return;
     const gg_orientations added = {lowest - logf(weight) / beta, lowest + excess / weight};
     const bool is_lower = added.free_energy < total->free_energy;
     const gg_orientations more = is_lower ? added : *total, less = is_lower ? *total : added;
-    const float ratio = gg_decay(beta * (less.free_energy - more.free_energy));
+    const float ratio = gg_exp_minus(beta * (less.free_energy - more.free_energy));
     total->free_energy = more.free_energy - (ratio > 0 ? logf(1 + ratio) / beta : 0);
     total->mean_energy = (more.mean_energy + ratio * less.mean_energy) / (1 + ratio);
 }
 
-/* Gives each patch its weight, and returns how many equal ones would carry them all. */
+/* Multiplies each patch's share by its Boltzmann factor relative to `*lowest`, which it sets.
+ * Returns the effective number of axes, (Σw)² / Σw². */
 GG_SHARED float gg_weigh_axes(gg_axis_list *list, int count, float beta, float *lowest)
 {
     float least = GG_NO_AXIS, sum = 0, squares = 0;
     GG_FOR_AXES (n, gg_padded_axes(count), reduction(min : least))
         least = gg_min_f32(least, list->energies[n]);
-    *lowest = least = gg_all_min(least);
+    *lowest = least = gg_warp_min(least);
     GG_FOR_AXES (n, gg_padded_axes(count), reduction(+ : sum, squares)) {
-        const float weight = list->weights[n] * gg_decay(beta * (list->energies[n] - least));
-        const float share = gg_max_f32(weight, 1e-15f); /* whose square is no slow subnormal */
+        const float weight = list->weights[n] * gg_exp_minus(beta * (list->energies[n] - least));
+        const float share = gg_max_f32(weight, 1e-15f); /* a subnormal square would be slow */
         list->weights[n] = weight;
         sum += share;
         squares += share * share;
     }
-    sum = gg_all_sum(sum);
-    return sum * sum / gg_all_sum(squares);
+    sum = gg_warp_sum(sum);
+    return sum * sum / gg_warp_sum(squares);
 }
 
 GG_SHARED int gg_count_axes_below(const gg_axis_list *list, int count, float level)
@@ -88,13 +89,13 @@ GG_SHARED int gg_count_axes_below(const gg_axis_list *list, int count, float lev
     float below = 0;
     GG_FOR_AXES (n, gg_padded_axes(count), reduction(+ : below))
         below += list->energies[n] < level ? 1.0f : 0.0f;
-    return (int)gg_all_sum(below);
+    return (int)gg_warp_sum(below);
 }
 
 /* The energy under which patches are split. */
 GG_SHARED float gg_splitting_level(const gg_axis_list *list, int count, float lowest, float beta)
 {
-    float span = GG_WEIGHTY_SPAN / beta;
+    float span = GG_SPLIT_SPAN / beta;
     int below = gg_count_axes_below(list, count, lowest + span);
     while (below < gg_min_int(GG_FEWEST_SPLIT, count))
         below = gg_count_axes_below(list, count, lowest + (span *= 1.5f));
@@ -103,8 +104,9 @@ GG_SHARED float gg_splitting_level(const gg_axis_list *list, int count, float lo
     return lowest + span;
 }
 
-/* Over all orientations of one of the molecules, centred on a point of the grid. Both energies are
- * capped. Where the centre alone has over `ceiling`, that is what they are. */
+/* Averages over all orientations of one of the molecules, centred on a point of the grid. Both
+ * energies are capped. If the centre's energy alone is over `ceiling`, both are just that
+ * energy. */
 GG_SHARED gg_orientations gg_molecule_at(const gg_molecule_args *args, int molecule,
                                          const double point[3], float ceiling, gg_axis_list *list)
 {
@@ -152,7 +154,7 @@ GG_SHARED void gg_molecule_in_brick(const gg_molecule_args *args, int molecule,
                                     gg_axis_list *list, float *arrays)
 {
     double place[3];
-    gg_brick_place(brick, point >> 4, point >> 2 & 3, point & 3, place);
+    gg_brick_point(brick, point, place);
     const gg_orientations found = gg_molecule_at(args, molecule, place, ceiling, list);
     if (gg_is_first_lane()) {
         arrays[2 * molecule * GG_BRICK_POINTS + point] = found.free_energy;

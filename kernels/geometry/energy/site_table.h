@@ -22,14 +22,14 @@ GG_SHARED int32_t gg_table_extent(const gg_table_layout *layout, int axis)
     return layout->shape[axis] + 2 * layout->margin[axis];
 }
 
-GG_SHARED float gg_flatten(float energy)
+GG_SHARED float gg_compress_energy(float energy)
 {
     const float root = sqrtf(sqrtf(sqrtf(1 + gg_max_f32(energy, 0) * (1 / GG_ROOT_SCALE))));
     return gg_min_f32(energy, 0) + 8 * GG_ROOT_SCALE * (root - 1);
 }
 
-/* Its inverse. Each step turns y into (1 + y)² - 1. */
-GG_SHARED float gg_unflatten(float value)
+/* The inverse of gg_compress_energy. Each step turns y into (1 + y)² - 1. */
+GG_SHARED float gg_expand_energy(float value)
 {
     float y = gg_max_f32(value, 0) * (1 / (8 * GG_ROOT_SCALE));
     y *= 2 + y;
@@ -41,7 +41,7 @@ GG_SHARED float gg_unflatten(float value)
 /* ---- Making a table ---- */
 
 typedef enum {
-    GG_ADD_CHARGE, /* turns the Lennard-Jones energies in `to` into flattened totals */
+    GG_ADD_CHARGE, /* adds the charge's energy to `to`, and compresses the sum */
     GG_ADD_MARGIN, /* the stages from here on write arrays with a margin */
     GG_FILTER_A,
     GG_FILTER_B,
@@ -68,10 +68,11 @@ GG_SHARED float gg_charged_value(const gg_table_job *job, size_t at)
 {
     const float energy = job->has_energy ? job->to[at] : 0;
     const float total = energy + (job->from ? job->per_volt * job->from[at] : 0);
-    return gg_flatten(energy < GG_ENERGY_CAP ? gg_min_f32(total, GG_ENERGY_CAP) : GG_ENERGY_CAP);
+    return gg_compress_energy(energy < GG_ENERGY_CAP ? gg_min_f32(total, GG_ENERGY_CAP)
+                                                     : GG_ENERGY_CAP);
 }
 
-/* The cell's point that a table's repeats. */
+/* The point of the cell that an index of the table, with its margin, is an image of. */
 GG_SHARED size_t gg_repeated_point(const gg_table_layout *layout, int axis, int32_t index)
 {
     for (index -= layout->margin[axis]; index < 0;)
@@ -81,10 +82,10 @@ GG_SHARED size_t gg_repeated_point(const gg_table_layout *layout, int axis, int3
     return (size_t)index;
 }
 
-/* Undoes the spline's smoothing along one axis, up to the ninth order in the step: the taps are the
- * series of 1 / sinc³ in second differences. So the error that is left averages to 0 over a step.
- */
-GG_SHARED float gg_sharpened(const float *value, ptrdiff_t stride)
+/* The B-spline's prefilter along one axis: it undoes the spline's smoothing, up to the ninth order
+ * in the step. The taps are the series of 1 / sinc³ in second differences, so the remaining error
+ * averages to 0 over a step. */
+GG_SHARED float gg_prefiltered(const float *value, ptrdiff_t stride)
 {
     return *value - 0.286898406f * (value[-stride] + value[stride] - 2 * *value) +
            0.0566730996f * (value[-2 * stride] + value[2 * stride] - 2 * *value) -
@@ -117,7 +118,7 @@ GG_SHARED void gg_table_row(const gg_table_job *job, int32_t i, int32_t j, int32
         const float *from = job->from + row;
         GG_EACH_LANE
         for (int32_t k = begin; k < end; k++)
-            to[k] = gg_sharpened(from + k, stride);
+            to[k] = gg_prefiltered(from + k, stride);
     }
 }
 
@@ -151,7 +152,7 @@ GG_SHARED float gg_site_energy(const gg_table_layout *layout, const float *origi
             sum += wa[i] * wb[j] * (wc[0] * row[0] + wc[1] * row[1] + wc[2] * row[2]);
         }
     }
-    return gg_unflatten(sum);
+    return gg_expand_energy(sum);
 }
 
 #endif

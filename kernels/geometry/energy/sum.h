@@ -74,7 +74,7 @@ GG_SHARED void gg_fill_point(const gg_energy_args *args, const gg_energy_slab *s
         slab->values[g][n] = energies[g];
 }
 
-/* A box of points around its centre. */
+/* A parallelepiped of points around its centre, in Å. */
 typedef struct {
     float half[3][3]; /* half of each edge */
     float radius;     /* to its farthest corner */
@@ -101,7 +101,7 @@ GG_SHARED gg_point_box gg_point_box_of(const gg_matrix *step, const double spans
     return box;
 }
 
-/* Where an atom lies from a box's points. */
+/* The zones around a box of points in which an atom can lie. */
 enum {
     GG_NEAR,    /* within the cut-off of all, and within a given distance of the centre */
     GG_INSIDE,  /* within the cut-off of all */
@@ -109,9 +109,10 @@ enum {
     GG_OUTSIDE,
 };
 
-/* (x, y, z) is the atom's offset from the centre. A point p is at r² = a² - 2 a.p + p². */
-GG_SHARED int32_t gg_place_of_atom(const gg_point_box *box, float x, float y, float z, float near,
-                                   float cutoff)
+/* The zone of an atom at the offset a = (x, y, z) from the box's centre. Its squared distance from
+ * a point p is a² - 2 a·p + p², and `spread` bounds the middle term. */
+GG_SHARED int32_t gg_zone_of_atom(const gg_point_box *box, float x, float y, float z, float near,
+                                  float cutoff)
 {
     const float square = x * x + y * y + z * z;
     float spread = 0;

@@ -16,7 +16,7 @@ typedef struct {
     gg_point_box box;
     float near; /* Å from the centre; past the cut-off if nothing is to be interpolated */
     float nodes[GG_TILE_NODES];                /* in steps from the centre */
-    float shares[GG_TILE_EDGE][GG_TILE_NODES]; /* of each node in each point, along an axis */
+    float shares[GG_TILE_EDGE][GG_TILE_NODES]; /* a node's weight in a point, along one axis */
 } gg_tile_shape;
 
 /* A block of `edge` tiles each way shares one search for atoms. */
