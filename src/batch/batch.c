@@ -26,11 +26,6 @@ typedef struct {
     gg_task_context context;
 } run_state;
 
-static bool has_frames(const run_state *run)
-{
-    return run->settings->frames.text[0] != '\0';
-}
-
 /* These results have no place in the table. */
 static bool wants_results(const gg_settings *settings)
 {
@@ -76,7 +71,7 @@ static gridgen_status settle_backend(run_state *run, gridgen_error *err)
         GG_TRY(gridgen_options_set(options, "backend",
                                    strcmp(latest->backend, "cuda") == 0 ? "cuda" : "cpu", err));
     const gg_inputs *inputs = &run->batch->inputs;
-    const size_t count = has_frames(run)
+    const size_t count = gg_settings_has_frames(run->settings)
                              ? gg_trajectories_estimate(inputs, run->settings->frames.slice)
                              : inputs->count;
     const bool only_reads = !run->settings->grids && !gg_settings_want(run->settings, "pores") &&
@@ -106,13 +101,14 @@ static bool is_listed(const run_state *run)
 static gridgen_status enter_list(run_state *run, gridgen_error *err)
 {
     const gg_inputs *inputs = &run->batch->inputs;
-    cJSON *sources = cJSON_CreateArray(), *ranges = has_frames(run) ? cJSON_CreateArray() : NULL;
+    cJSON *sources = cJSON_CreateArray(),
+          *ranges = gg_settings_has_frames(run->settings) ? cJSON_CreateArray() : NULL;
     bool is_whole = sources != NULL;
     for (size_t n = 0; is_whole && n < inputs->count; n++) {
         const gg_input *input = &inputs->items[n];
-        if (has_frames(run) || gg_shard_has(run->settings->shard, n))
+        if (gg_settings_has_frames(run->settings) || gg_shard_has(run->settings->shard, n))
             is_whole = gg_json_add(sources, NULL, cJSON_CreateStringReference(input->source));
-        if (is_whole && has_frames(run))
+        if (is_whole && gg_settings_has_frames(run->settings))
             is_whole = gg_json_add(ranges, NULL, cJSON_CreateNumber((double)input->first_frame)) &&
                        gg_json_add(ranges, NULL, cJSON_CreateNumber((double)input->frame_count));
     }
@@ -135,7 +131,7 @@ static char *config_text(const gg_settings *settings)
     gg_add_text(config, GG_GENERATOR_KEY, GG_GENERATOR);
     gg_add_children(config, gg_settings_describe(settings, gg_groups_for(settings->grids), false));
     gg_add_boolean(config, "grids", settings->grids);
-    if (settings->frames.text[0])
+    if (gg_settings_has_frames(settings))
         gg_add_text(config, "frames", settings->frames.text);
     gg_result_finish(GRIDGEN_OK, config, &config, &(gridgen_error){0});
     char *text = config ? gg_result_json(config) : NULL;
@@ -181,8 +177,10 @@ static gridgen_status enter_beginning(run_state *run, gridgen_error *err)
         .config = run->writes_settings ? config : "",
         .has_results = wants_results(settings),
         .has_stems = gg_settings_blocking_files(settings) > 0,
-        .slice = has_frames(run) ? settings->frames.text : NULL,
-        .format = has_frames(run) ? gridgen_options_text(settings->options, "format") : NULL,
+        .slice = gg_settings_has_frames(run->settings) ? settings->frames.text : NULL,
+        .format = gg_settings_has_frames(run->settings)
+                      ? gridgen_options_text(settings->options, "format")
+                      : NULL,
     };
     gridgen_status status =
         columns && config ? gg_journal_append(&run->journal, &begin, err) : gg_out_of_memory(err);
@@ -200,7 +198,7 @@ static gridgen_status enter_run(run_state *run, gridgen_error *err)
     run->context.run = run->history.highest_run + 1;
     GG_TRY(gg_journal_open(&run->journal, settings->output, settings->shard, err));
     GG_TRY(enter_beginning(run, err));
-    if (!has_frames(run) && !is_listed(run))
+    if (!gg_settings_has_frames(run->settings) && !is_listed(run))
         GG_TRY(enter_list(run, err));
     return gg_journal_sync(&run->journal, err);
 }
@@ -213,7 +211,7 @@ static gridgen_status run_tasks(run_state *run, gridgen_context *context, gridge
     run->context.failures = batch->failures = calloc(batch->inputs.count, sizeof *batch->failures);
     if (!batch->failures)
         return gg_out_of_memory(err);
-    for (size_t n = 0; !has_frames(run) && n < batch->inputs.count; n++)
+    for (size_t n = 0; !gg_settings_has_frames(run->settings) && n < batch->inputs.count; n++)
         batch->counts.total += gg_shard_has(settings->shard, n);
     run->context.commits = (gg_commit_queue){.folder = settings->output,
                                              .journal = &run->journal,
@@ -221,9 +219,10 @@ static gridgen_status run_tasks(run_state *run, gridgen_context *context, gridge
                                              .lock = PTHREAD_MUTEX_INITIALIZER,
                                              .last_time = gg_now()};
     const gridgen_status status =
-        has_frames(run) ? gg_trajectories_run(&run->context, context, err)
-                        : gridgen_for_each(context, settings->options, batch->counts.total,
-                                           settings->grids, gg_task_run, &run->context, err);
+        gg_settings_has_frames(run->settings)
+            ? gg_trajectories_run(&run->context, context, err)
+            : gridgen_for_each(context, settings->options, batch->counts.total, settings->grids,
+                               gg_task_run, &run->context, err);
     if (status == GRIDGEN_OK)
         return gg_commit_queue_flush(&run->context.commits, err);
     gg_commit_queue_flush(&run->context.commits, &(gridgen_error){0});
@@ -237,10 +236,10 @@ static gridgen_status run_shard(run_state *run, gridgen_context *context, gridge
     GG_TRY(gg_history_load(&run->history, folder, err));
     GG_TRY(settle_backend(run, err));
     GG_TRY(gg_stems_assign(&batch->inputs, &run->history, run->settings, err));
-    GG_TRY(gg_folder_sweep(folder, &run->history, run->settings, err));
+    GG_TRY(gg_folder_remove_leftovers(folder, &run->history, run->settings, err));
     GG_TRY(enter_run(run, err));
     GG_TRY(run_tasks(run, context, err));
-    if (has_frames(run))
+    if (gg_settings_has_frames(run->settings))
         GG_TRY(enter_list(run, err));
     gg_record end = {.kind = GG_RECORD_END, .run = run->context.run};
     GG_TRY(gg_journal_append(&run->journal, &end, err));
@@ -257,7 +256,7 @@ gridgen_status gg_batch_run(gg_batch *batch, char *const *arguments, int argumen
     gridgen_result *columns; /* an unknown guest is no one framework's fault */
     GG_TRY(gridgen_columns(settings->options, &columns, err));
     gridgen_result_free(columns);
-    if (settings->frames.text[0] && *gridgen_options_text(settings->options, "block"))
+    if (gg_settings_has_frames(settings) && *gridgen_options_text(settings->options, "block"))
         return gg_bad_input(err, "`block` and `frames` both pick structures; give one of them");
     GG_TRY(gg_inputs_gather(&batch->inputs, arguments, argument_count, settings, err));
 

@@ -16,9 +16,10 @@
 #include "store/block.h"
 #include "store/pending.h"
 
-/* Record locks, which network filesystems share between machines, on the bytes of one empty file.
- * A shard holds the byte of its index alone, and shares with its fellows one byte beyond those,
- * which stands for the way they divide the work. */
+/* The locks are fcntl's, which network filesystems share between machines, on the bytes of one
+ * empty file. A shard has a write lock on the byte of its index. It also has a read lock on one
+ * byte from FIRST_DIVISION on, chosen by a hash of the inputs and the shard count. So a lock on any
+ * other byte there shows a run that divides the work differently. */
 enum { FIRST_DIVISION = 1 << 20, DIVISION_BITS = 30, TO_THE_END = 0 };
 
 static gridgen_status open_lock(const char *folder, int *lock, gridgen_error *err)
@@ -51,7 +52,8 @@ static gridgen_status try_lock(int lock, int action, short type, off_t start, of
     return gg_bad_input(err, "%s; wait for it to end, or stop it", obstacle);
 }
 
-/* Each takes its byte before it looks at the others, so two that differ never both go on. */
+/* A shard takes its division's byte before it tests the others, so of two runs that start at the
+ * same time and differ, at most one goes on. */
 static gridgen_status lock_shard(int lock, gg_shard shard, uint64_t list, gridgen_error *err)
 {
     const char *same = "another batch is already at work on this folder and shard";
@@ -94,58 +96,63 @@ bool gg_folder_has_files(const char *folder, const gg_record *record)
     return true;
 }
 
-const char *gg_folder_probe_ending(const char *stem)
-{
-    const char prefix[] = ".probe_", *ending = gg_path_extension(stem);
-    if (strncmp(ending, prefix, strlen(prefix)) != 0)
-        return NULL;
-    const char *digits = ending + strlen(prefix);
-    return *digits && !digits[strspn(digits, "0123456789")] ? ending : NULL;
-}
-
 static void cut_extension(char *name)
 {
     name[gg_path_stem_end(name)] = '\0';
 }
 
-static bool is_stray(const char *file, const gg_history *history, const gg_settings *run)
+/* Cuts the name of an output, such as STEM.h5, STEM.probe_0.block or STEM.CH4.block, to STEM. */
+static void cut_to_stem(char *name, const gg_history *history)
 {
-    char name[NAME_MAX + 1];
-    snprintf(name, sizeof name, "%s", file);
-    if (strcmp(gg_path_extension(name), GG_PENDING_SUFFIX) != 0)
-        return false;
+    const bool is_blocking_file = strcmp(gg_path_extension(name), GG_BLOCK_EXTENSION) == 0;
     cut_extension(name);
-    const char *tag = gg_path_extension(name);
-    if (strlen(tag) != 9 || strspn(tag + 1, "0123456789abcdef") != 8)
-        return false;
-    cut_extension(name);
-    if (gg_text_lists(GG_TABLE_NAME "," GG_SETTINGS_NAME "," GG_RESULTS_NAME, name))
-        return true;
-    const bool is_blocking = strcmp(gg_path_extension(name), GG_BLOCK_EXTENSION) == 0;
-    cut_extension(name);
-    if (gg_folder_probe_ending(name) ||
-        (is_blocking && gg_is_letter(gg_path_extension(name)[*gg_path_extension(name) != 0]) &&
-         !gg_history_find_stem(history, name)))
-        cut_extension(name); /* a probe's number, or a guest's name */
-    size_t length = 0;
-    const int64_t frame = gg_frame_of_stem(name, &length);
-    const gg_entry *whole = gg_history_find_stem(history, name);
-    name[length] = '\0';
-    const gg_entry *framed = frame >= 0 ? gg_history_find_stem(history, name) : NULL;
-    if (run && run->frames.text[0] && framed && framed->is_input)
-        return gg_shard_has(run->shard,
-                            gg_frame_turn(framed->turn, (size_t)frame, run->frames.slice));
-    if (run && !run->frames.text[0] && whole && whole->is_input)
-        return gg_shard_has(run->shard, whole->turn);
-    return whole || (framed && framed->last_frame);
+    /* A guest's name starts with a letter, unlike a frame's number. */
+    const char *ending = gg_path_extension(name);
+    const bool ends_in_guest = is_blocking_file && ending[0] && gg_is_letter(ending[1]) &&
+                               !gg_history_find_stem(history, name);
+    if (ends_in_guest || gg_ends_in_probe(name))
+        cut_extension(name);
 }
 
-gridgen_status gg_folder_sweep(const char *folder, const gg_history *history,
-                               const gg_settings *run, gridgen_error *err)
+/* Whether the temporary files of `stem` are a batch's, and no other shard of `run` may be writing
+ * them. A stem such as md.1 may be that of a whole file, or of frame 1 of the trajectory md. */
+static bool is_abandoned_stem(const char *stem, const gg_history *history, const gg_settings *run)
+{
+    const gg_entry *file = gg_history_find_stem(history, stem), *trajectory = NULL;
+    size_t length;
+    const int64_t frame = gg_frame_of_stem(stem, &length);
+    if (frame >= 0) {
+        char trajectory_stem[NAME_MAX + 1];
+        snprintf(trajectory_stem, sizeof trajectory_stem, "%.*s", (int)length, stem);
+        trajectory = gg_history_find_stem(history, trajectory_stem);
+    }
+    if (run && gg_settings_has_frames(run) && trajectory && trajectory->is_input)
+        return gg_shard_has(run->shard,
+                            gg_frame_turn(trajectory->turn, (size_t)frame, run->frames.slice));
+    if (run && !gg_settings_has_frames(run) && file && file->is_input)
+        return gg_shard_has(run->shard, file->turn);
+    return file || (trajectory && trajectory->last_frame); /* only earlier runs had it */
+}
+
+static bool is_leftover(const char *file, const gg_history *history, const gg_settings *run)
+{
+    const size_t length = gg_pending_target_length(file);
+    if (length == 0)
+        return false;
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, "%.*s", (int)length, file);
+    if (gg_is_summary_name(name))
+        return true;
+    cut_to_stem(name, history);
+    return is_abandoned_stem(name, history, run);
+}
+
+gridgen_status gg_folder_remove_leftovers(const char *folder, const gg_history *history,
+                                          const gg_settings *run, gridgen_error *err)
 {
     DIR *listing = opendir(folder);
     for (const struct dirent *file; listing && (errno = 0, file = readdir(listing));)
-        if (is_stray(file->d_name, history, run) &&
+        if (is_leftover(file->d_name, history, run) &&
             unlinkat(dirfd(listing), file->d_name, 0) != 0 && errno != ENOENT)
             break;
     int cause = errno;

@@ -16,8 +16,7 @@
 #include "base/array.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "batch/folder.h"
-#include "batch/journal.h"
+#include "batch/names.h"
 
 /* The stem md.1 may be both a frame's of md.xyz and that of the file md.1.xyz. */
 static int compare_stems(const void *left, const void *right)

@@ -278,7 +278,7 @@ static gridgen_status put_in_order(gg_inputs *inputs, gridgen_error *err)
 gridgen_status gg_inputs_gather(gg_inputs *inputs, char *const *arguments, int argument_count,
                                 const gg_settings *settings, gridgen_error *err)
 {
-    gatherer gather = {.inputs = inputs, .has_frames = settings->frames.text[0] != '\0'};
+    gatherer gather = {.inputs = inputs, .has_frames = gg_settings_has_frames(settings)};
     const gg_settings_files files = gg_settings_input_files(settings);
     for (size_t n = 0; n < GG_COUNT(files.paths); n++)
         gather.settings_files[n] = id_at(files.paths[n]);

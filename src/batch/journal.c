@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "batch/folder.h"
+#include "batch/names.h"
 #include "store/disk.h"
 
 static gridgen_status cannot_write(const gg_journal *journal, gridgen_error *err)

@@ -7,8 +7,6 @@
 #include "batch/record.h"
 #include "job/settings.h"
 
-#define GG_JOURNAL_EXTENSION ".jsonl"
-
 /* Start from {0}. */
 typedef struct {
     char *path;

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "batch/folder.h"
+#include "batch/names.h"
 #include "store/block.h"
 #include "store/field_file.h"
 #include "store/ownership.h"
@@ -21,8 +21,7 @@ static bool is_output(const char *path)
     const char *const endings[] = {GG_FIELD_EXTENSION, GG_SIDECAR_EXTENSION, GG_BLOCK_EXTENSION,
                                    GG_PENDING_SUFFIX, NULL};
     return gg_text_find(gg_path_extension(name), endings) >= 0 ||
-           (gg_text_lists(GG_TABLE_NAME "," GG_SETTINGS_NAME "," GG_RESULTS_NAME, name) &&
-            gg_is_our_file(path));
+           (gg_is_summary_name(name) && gg_is_our_file(path));
 }
 
 /* RASPA's logs end in .data too, and LAMMPS's scripts in .lmp. A data file has a line such as

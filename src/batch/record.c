@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "batch/names.h"
 
 #define KIND_KEY "record"
 
@@ -106,17 +107,6 @@ static bool read_member(const member *wanted, gg_record *record)
         *(const cJSON **)place = item;
         return is_collection(item, wanted->type);
     }
-}
-
-int64_t gg_frame_of_stem(const char *stem, size_t *length)
-{
-    const char *dot = stem ? strrchr(stem, '.') : NULL;
-    if (!dot || dot == stem || !dot[1] || dot[1 + strspn(dot + 1, "0123456789")] ||
-        (dot[1] == '0' && dot[2]))
-        return -1;
-    if (length)
-        *length = (size_t)(dot - stem);
-    return strtoll(dot + 1, NULL, 10);
 }
 
 static bool read_members(gg_record *record, gg_record_kind kind)

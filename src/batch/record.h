@@ -44,13 +44,6 @@ typedef struct {
     cJSON *document;
 } gg_record;
 
-/* A frame's stem is its file's, a dot and its number. */
-#define GG_FRAME_STEM "%s.%zu"
-
-/* The number in a stem of that form, or else -1. Unless `length` is NULL, it gets that of the
- * file's stem. */
-int64_t gg_frame_of_stem(const char *stem, size_t *length);
-
 /* Takes any bytes. Fails only without memory, or for a journal of a later version. The caller frees
  * `record`, after a failure too. */
 gridgen_status gg_record_parse(const char *line, size_t length, gg_record *record,

@@ -9,8 +9,8 @@
 #include "base/guest_list.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "batch/folder.h"
 #include "batch/hash.h"
+#include "batch/names.h"
 
 /* With a suffix and any ending, a stem stays within what a temporary name keeps of its file's. */
 enum { LONGEST_STEM = 170, SUFFIX_SIZE = sizeof "-01234567" };
@@ -114,7 +114,7 @@ static gridgen_status adopt_orphans(gg_inputs *inputs, const gg_history *history
         take(gg_inputs_find(inputs, orphans[n]->source, true), orphans[n]);
     gridgen_status status = GRIDGEN_OK;
     for (size_t n = 0; status == GRIDGEN_OK && n < inputs->count; n++) {
-        if (!inputs->items[n].entry && settings->frames.text[0])
+        if (!inputs->items[n].entry && gg_settings_has_frames(settings))
             status = adopt_by_frame(&inputs->items[n], orphans, count, settings, err);
         else if (!inputs->items[n].entry)
             adopt_by_content(&inputs->items[n], orphans, count);
@@ -185,7 +185,7 @@ static gridgen_status give_plain_stems(gg_inputs *inputs, gg_history *history,
                          (n + 1 < count && compare_stems(&sorted[n], &sorted[n + 1]) == 0);
         char stem[LONGEST_STEM + 1];
         if (!sorted[n]->entry && !is_shared && copy_stem(sorted[n], stem) &&
-            !gg_folder_probe_ending(stem) && !ends_in_blocked_guest(stem, settings) &&
+            !gg_ends_in_probe(stem) && !ends_in_blocked_guest(stem, settings) &&
             !gg_history_find_stem(history, stem))
             status = give(sorted[n], history, stem, err);
     }
@@ -228,7 +228,7 @@ static gridgen_status reserve_stems(gg_history *history, bool has_frames, gridge
 gridgen_status gg_stems_assign(gg_inputs *inputs, gg_history *history, const gg_settings *settings,
                                gridgen_error *err)
 {
-    GG_TRY(reserve_stems(history, settings->frames.text[0] != '\0', err));
+    GG_TRY(reserve_stems(history, gg_settings_has_frames(settings), err));
     for (gg_input *input = inputs->items; input < inputs->items + inputs->count; input++)
         take(input, gg_history_find_source(history, input->source));
     GG_TRY(adopt_orphans(inputs, history, settings, err));

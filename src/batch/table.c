@@ -326,7 +326,7 @@ gridgen_status gg_table_write(gg_table_request *request, gridgen_error *err)
     if (status == GRIDGEN_OK && request->is_merge)
         status = gg_folder_lock_all(made.folder, &lock, err);
     if (status == GRIDGEN_OK && request->is_merge)
-        status = gg_folder_sweep(made.folder, &made.history, NULL, err);
+        status = gg_folder_remove_leftovers(made.folder, &made.history, NULL, err);
     if (status == GRIDGEN_OK && request->is_merge && made.run->slice)
         status = check_trajectories(&made, err);
     if (status == GRIDGEN_OK)

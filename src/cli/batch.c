@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "batch/folder.h"
+#include "batch/names.h"
 #include "cli/command.h"
 #include "cli/progress_bar.h"
 #include "cli/report.h"
@@ -28,7 +28,7 @@ static void show_counts(void *data, const char *stage, double share)
     if (!gg_progress_bar_is_due(&state->bar))
         return;
     const gg_batch_counts *counts = &state->batch.counts;
-    const bool has_frames = state->settings->frames.text[0] != '\0';
+    const bool has_frames = gg_settings_has_frames(state->settings);
     const double found = (double)counts->total;
     const double finished = has_frames ? (double)(counts->done + counts->skipped + counts->failed)
                                        : rint(share * found);
@@ -47,7 +47,7 @@ static void show_counts(void *data, const char *stage, double share)
 /* What the counts are of. */
 static const char *unit_of(const gg_settings *settings)
 {
-    return settings->frames.text[0] ? "frames" : "frameworks";
+    return gg_settings_has_frames(settings) ? "frames" : "frameworks";
 }
 
 static gridgen_status print_json(const gg_batch *batch, const gg_settings *settings, double seconds,

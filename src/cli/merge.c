@@ -1,5 +1,5 @@
 #include "base/clock.h"
-#include "batch/folder.h"
+#include "batch/names.h"
 #include "batch/table.h"
 #include "cli/command.h"
 #include "cli/report.h"

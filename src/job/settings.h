@@ -80,7 +80,12 @@ gridgen_status gg_settings_apply_flag(gg_settings *settings, size_t index, const
 gridgen_status gg_settings_apply_key(gg_settings *settings, size_t index, cJSON *value,
                                      const char *config, gridgen_error *err);
 
-/* Whether a switch of the library is on. */
+static inline bool gg_settings_has_frames(const gg_settings *settings)
+{
+    return settings->frames.text[0] != '\0';
+}
+
+/* Whether a switch of the library is on, or a list such as "guest" has an item. */
 static inline bool gg_settings_want(const gg_settings *settings, const char *name)
 {
     return gridgen_options_number(settings->options, name) > 0;

@@ -26,6 +26,17 @@ static char *temporary_name(const char *target)
     return gg_text_format("%.*s.%08x" GG_PENDING_SUFFIX, kept, target, tag);
 }
 
+size_t gg_pending_target_length(const char *name)
+{
+    const size_t length = strlen(name), ending_length = strlen(".01234567" GG_PENDING_SUFFIX);
+    if (length <= ending_length)
+        return 0;
+    const char *ending = name + length - ending_length;
+    const bool is_temporary = ending[0] == '.' && strspn(ending + 1, "0123456789abcdef") == 8 &&
+                              strcmp(ending + 9, GG_PENDING_SUFFIX) == 0;
+    return is_temporary ? length - ending_length : 0;
+}
+
 static gridgen_status choose_target(gg_pending *file, gridgen_error *err)
 {
     const char *path = file->path;

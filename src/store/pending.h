@@ -11,6 +11,9 @@
 /* Temporary files are called NAME.XXXXXXXX.part. */
 #define GG_PENDING_SUFFIX ".part"
 
+/* The length of NAME if `name`, which has no folder, is of that form; else 0. */
+size_t gg_pending_target_length(const char *name);
+
 /* Start from {0}, and do not move it until it is committed or discarded. */
 typedef struct gg_pending {
     const char *path; /* borrowed; as the user knows it */

@@ -130,7 +130,9 @@ def test_a_file_replaced_just_before_a_kill_is_not_trusted():
 def test_only_a_shards_own_temporary_files_are_removed():
     cubes(2)
     own = ["0000.h5.0123abcd.part", "0000.probe_1.block.0123abcd.part", "summary.csv.0123abcd.part"]
-    others = ["0001.h5.0123abcd.part", "film.mp4.0123abcd.part", "0000.h5.part"]
+    own += ["0000.CH4.block.0123abcd.part"]
+    others = ["0001.CH4.block.0123abcd.part", "0000.h5.0123abcx.part"]
+    others += ["0001.h5.0123abcd.part", "film.mp4.0123abcd.part", "0000.h5.part"]
     Path("out").mkdir()
     for name in own + others:
         Path("out", name).touch()
