@@ -26,7 +26,7 @@ typedef struct {
     gg_task_context context;
 } run_state;
 
-/* These results have no place in the table. */
+/* Whether results.jsonl is written: these results hold lists, which have no place in the table. */
 static bool wants_results(const gg_settings *settings)
 {
     return gg_settings_want(settings, "guest") ||
@@ -34,8 +34,9 @@ static bool wants_results(const gg_settings *settings)
             (gg_settings_want(settings, "distribution") || gg_settings_want(settings, "graph")));
 }
 
-/* A user's own settings.json that is this batch's config stays as it is. */
-static gridgen_status check_file(run_state *run, const char *name, gridgen_error *err)
+/* Refuses to replace an input or a user's file. But a user's own settings.json that is this batch's
+ * config is no error: it is left as it is. */
+static gridgen_status check_summary_file(run_state *run, const char *name, gridgen_error *err)
 {
     const gg_settings *settings = run->settings;
     char *path = gg_text_format("%s/%s", settings->output, name);
@@ -53,15 +54,17 @@ static gridgen_status check_file(run_state *run, const char *name, gridgen_error
     return status;
 }
 
-static gridgen_status check_files(run_state *run, gridgen_error *err)
+static gridgen_status check_summary_files(run_state *run, gridgen_error *err)
 {
-    GG_TRY(check_file(run, GG_TABLE_NAME, err));
-    GG_TRY(check_file(run, GG_SETTINGS_NAME, err));
-    return wants_results(run->settings) ? check_file(run, GG_RESULTS_NAME, err) : GRIDGEN_OK;
+    GG_TRY(check_summary_file(run, GG_TABLE_NAME, err));
+    GG_TRY(check_summary_file(run, GG_SETTINGS_NAME, err));
+    return wants_results(run->settings) ? check_summary_file(run, GG_RESULTS_NAME, err)
+                                        : GRIDGEN_OK;
 }
 
-/* A backend that cannot be used is never entered as the folder's. */
-static gridgen_status settle_backend(run_state *run, gridgen_error *err)
+/* `auto` keeps the backend of the folder's earlier run. This comes before the journal is written,
+ * so that a backend that cannot be opened does not become the folder's. */
+static gridgen_status choose_backend(run_state *run, gridgen_error *err)
 {
     gridgen_options *options = run->settings->options;
     const gg_record *latest = gg_history_latest_run(&run->history);
@@ -86,7 +89,8 @@ static gridgen_status settle_backend(run_state *run, gridgen_error *err)
     return status;
 }
 
-static bool is_listed(const run_state *run)
+/* True if this shard's journal already lists these inputs. */
+static bool has_recorded_list(const run_state *run)
 {
     for (size_t n = 0; n < run->history.shard_count; n++) {
         const gg_shard_history *shard = &run->history.shards[n];
@@ -97,8 +101,8 @@ static bool is_listed(const run_state *run)
     return false;
 }
 
-/* With frames, every shard has a part in every source. */
-static gridgen_status enter_list(run_state *run, gridgen_error *err)
+/* Records the shard's sources. With frames those are all the sources, each with its range. */
+static gridgen_status record_list(run_state *run, gridgen_error *err)
 {
     const gg_inputs *inputs = &run->batch->inputs;
     cJSON *sources = cJSON_CreateArray(),
@@ -158,7 +162,7 @@ static char *list_columns(const gg_settings *settings, cJSON *paths)
     return is_whole ? text : NULL;
 }
 
-static gridgen_status enter_beginning(run_state *run, gridgen_error *err)
+static gridgen_status record_beginning(run_state *run, gridgen_error *err)
 {
     const gg_settings *settings = run->settings;
     cJSON *paths = cJSON_CreateArray();
@@ -190,16 +194,16 @@ static gridgen_status enter_beginning(run_state *run, gridgen_error *err)
     return status;
 }
 
-static gridgen_status enter_run(run_state *run, gridgen_error *err)
+static gridgen_status open_journal(run_state *run, gridgen_error *err)
 {
     const gg_settings *settings = run->settings;
     if (!gg_fingerprint(settings, &run->context.settings_hash))
         return gg_out_of_memory(err);
     run->context.run = run->history.highest_run + 1;
     GG_TRY(gg_journal_open(&run->journal, settings->output, settings->shard, err));
-    GG_TRY(enter_beginning(run, err));
-    if (!gg_settings_has_frames(run->settings) && !is_listed(run))
-        GG_TRY(enter_list(run, err));
+    GG_TRY(record_beginning(run, err));
+    if (!gg_settings_has_frames(run->settings) && !has_recorded_list(run))
+        GG_TRY(record_list(run, err));
     return gg_journal_sync(&run->journal, err);
 }
 
@@ -234,13 +238,13 @@ static gridgen_status run_shard(run_state *run, gridgen_context *context, gridge
     gg_batch *batch = run->batch;
     const char *folder = run->settings->output;
     GG_TRY(gg_history_load(&run->history, folder, err));
-    GG_TRY(settle_backend(run, err));
+    GG_TRY(choose_backend(run, err));
     GG_TRY(gg_stems_assign(&batch->inputs, &run->history, run->settings, err));
     GG_TRY(gg_folder_remove_leftovers(folder, &run->history, run->settings, err));
-    GG_TRY(enter_run(run, err));
+    GG_TRY(open_journal(run, err));
     GG_TRY(run_tasks(run, context, err));
     if (gg_settings_has_frames(run->settings))
-        GG_TRY(enter_list(run, err));
+        GG_TRY(record_list(run, err));
     gg_record end = {.kind = GG_RECORD_END, .run = run->context.run};
     GG_TRY(gg_journal_append(&run->journal, &end, err));
     return gg_journal_sync(&run->journal, err);
@@ -263,7 +267,7 @@ gridgen_status gg_batch_run(gg_batch *batch, char *const *arguments, int argumen
     run_state run = {.batch = batch, .settings = settings, .writes_settings = true};
     run.context =
         (gg_task_context){.settings = settings, .inputs = &batch->inputs, .history = &run.history};
-    GG_TRY(check_files(&run, err));
+    GG_TRY(check_summary_files(&run, err));
     int lock;
     gridgen_status status =
         gg_folder_lock_shard(settings->output, settings->shard, batch->inputs.hash, &lock, err);

@@ -18,7 +18,7 @@ void gg_commit_free(gg_commit *commit)
     free(commit);
 }
 
-static gridgen_status enter_ok(gg_commit_queue *queue, const gg_commit *commit, gridgen_error *err)
+static gridgen_status record_ok(gg_commit_queue *queue, const gg_commit *commit, gridgen_error *err)
 {
     GG_TRY(gg_journal_append_line(queue->journal, commit->ok_line, err));
     queue->counts->done++;
@@ -31,9 +31,9 @@ static bool touches_files(const gg_commit *commit)
     return commit->outputs.count + commit->outputs.outdated_count > 0;
 }
 
-/* After a power cut, a record must not vouch for a file that it was not written for. So where there
- * is an earlier record, the `start` reaches the disk before the files are renamed, and their new
- * names before the `ok`. Elsewhere a lost name only shows as a missing file. */
+/* After a power cut, an `ok` record must not be taken to describe a file of another run. So where
+ * there is an earlier record, the order on the disk is: the `start` record, the renamed files, the
+ * `ok` record. A first result needs no such order, since a lost rename shows as a missing file. */
 static gridgen_status commit_group(gg_commit_queue *queue, gg_commit *first, gridgen_error *err)
 {
     bool replaces_any = false;
@@ -48,13 +48,13 @@ static gridgen_status commit_group(gg_commit_queue *queue, gg_commit *first, gri
     for (gg_commit *commit = first; commit; commit = commit->next) {
         GG_TRY(gg_outputs_commit(&commit->outputs, err));
         if (!commit->has_earlier_record)
-            GG_TRY(enter_ok(queue, commit, err));
+            GG_TRY(record_ok(queue, commit, err));
     }
     if (replaces_any && !gg_disk_sync(queue->folder))
         return gg_cannot_write(queue->folder, errno, err);
     for (gg_commit *commit = first; commit; commit = commit->next)
         if (commit->has_earlier_record)
-            GG_TRY(enter_ok(queue, commit, err));
+            GG_TRY(record_ok(queue, commit, err));
     return GRIDGEN_OK;
 }
 
@@ -76,7 +76,7 @@ static gridgen_status take_and_commit(gg_commit_queue *queue, gridgen_error *err
 
 gridgen_status gg_commit_queue_add(gg_commit_queue *queue, gg_commit *commit, gridgen_error *err)
 {
-    gridgen_status status = touches_files(commit) ? GRIDGEN_OK : enter_ok(queue, commit, err);
+    gridgen_status status = touches_files(commit) ? GRIDGEN_OK : record_ok(queue, commit, err);
     for (size_t n = 0; status == GRIDGEN_OK && n < commit->outputs.count; n++)
         status = gg_pending_start_sync(commit->outputs.files[n], err);
     if (status != GRIDGEN_OK || !touches_files(commit)) {

@@ -10,9 +10,9 @@
 #include "batch/journal.h"
 #include "store/outputs.h"
 
-/* Of frameworks. */
+/* Counts of frameworks, or of frames. */
 typedef struct {
-    atomic_size_t total;        /* of frames, those found so far */
+    atomic_size_t total;        /* with frames, only those found so far */
     _Atomic double share_found; /* of the frames, from 0 to 1 */
     atomic_size_t done, skipped, failed;
     atomic_size_t warned;        /* among the done */
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct gg_commit {
     gg_outputs outputs;
     char *start_line, *ok_line; /* owned; its records */
-    bool has_earlier_record;    /* which vouches for the files that these replace */
+    bool has_earlier_record;    /* the journal has a record of files with this stem */
     bool has_warnings;
     struct gg_commit *next;
 } gg_commit;

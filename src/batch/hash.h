@@ -14,8 +14,9 @@ uint64_t gg_hash_bytes(uint64_t hash, const void *bytes, size_t size);
 /* Takes in the final NUL too, which keeps one text apart from the next. */
 uint64_t gg_hash_text(uint64_t hash, const char *text);
 
-/* Of a regular file's bytes; or if it is over the limit, so that at most one frame of it is read,
- * of its size and time. A failure leaves 0, and its message starts with `path`. */
+/* Hashes a regular file's bytes. Of a file over the limit on size, from which at most one frame is
+ * read, it hashes the size and the time of change instead. A failure leaves 0, and its message
+ * starts with `path`. */
 gridgen_status gg_hash_file(const char *path, uint64_t *hash, gridgen_error *err);
 
 static inline uint64_t gg_hash_frame(const gridgen_frame *frame)

@@ -18,7 +18,8 @@
 #include "base/text.h"
 #include "batch/names.h"
 
-/* The stem md.1 may be both a frame's of md.xyz and that of the file md.1.xyz. */
+/* Frames and files are kept apart, since md.1 may be the stem of frame 1 of md.xyz and also of the
+ * file md.1.xyz. */
 static int compare_stems(const void *left, const void *right)
 {
     const gg_entry *a = left, *b = right;
@@ -64,7 +65,7 @@ static gg_entry *add(gg_history *history, const char *stem, int64_t frame)
     return entry->stem && tsearch(entry, &history->by_stem, compare_stems) ? entry : NULL;
 }
 
-gg_entry *gg_history_provide(gg_history *history, const char *stem, size_t length)
+gg_entry *gg_history_find_or_add(gg_history *history, const char *stem, size_t length)
 {
     char copy[NAME_MAX + 1];
     snprintf(copy, sizeof copy, "%.*s", length < NAME_MAX ? (int)length : NAME_MAX, stem);
@@ -98,7 +99,7 @@ static gg_entry *note_frame(gg_history *history, const gg_record *record)
     gg_frame_of_stem(record->stem, &length);
     gg_entry *entry = find(history, record->stem, record->frame);
     entry = entry ? entry : add(history, record->stem, record->frame);
-    gg_entry *file = entry ? gg_history_provide(history, record->stem, length) : NULL;
+    gg_entry *file = entry ? gg_history_find_or_add(history, record->stem, length) : NULL;
     if (file && (!file->last_frame || entry->frame > file->last_frame->frame))
         file->last_frame = entry;
     return file && note_source(file, record) ? entry : NULL;
@@ -109,7 +110,7 @@ static bool note_framework(gg_history *history, const gg_record *record, gg_line
 {
     gg_entry *entry = record->has_frame
                           ? note_frame(history, record)
-                          : gg_history_provide(history, record->stem, strlen(record->stem));
+                          : gg_history_find_or_add(history, record->stem, strlen(record->stem));
     if (!entry)
         return false;
     if (record->kind != GG_RECORD_ERROR && line.run >= entry->on_disk.run)
@@ -123,15 +124,15 @@ static bool note_framework(gg_history *history, const gg_record *record, gg_line
     return note_source(entry, record);
 }
 
-static void keep(gg_record *kept, gg_record *record)
+static void move_record(gg_record *kept, gg_record *record)
 {
     gg_record_free(kept);
     *kept = *record;
     *record = (gg_record){0};
 }
 
-static gridgen_status note(gg_history *history, gg_shard_history *shard, gg_record *record,
-                           gg_line line, gridgen_error *err)
+static gridgen_status note_record(gg_history *history, gg_shard_history *shard, gg_record *record,
+                                  gg_line line, gridgen_error *err)
 {
     line.run = record->run;
     if (record->kind != GG_RECORD_NONE && record->run > history->highest_run)
@@ -140,11 +141,11 @@ static gridgen_status note(gg_history *history, gg_shard_history *shard, gg_reco
     case GG_RECORD_NONE:
         return GRIDGEN_OK;
     case GG_RECORD_RUN:
-        keep(&shard->run, record);
+        move_record(&shard->run, record);
         shard->has_ended = false;
         return GRIDGEN_OK;
     case GG_RECORD_LIST:
-        keep(&shard->list, record);
+        move_record(&shard->list, record);
         return GRIDGEN_OK;
     case GG_RECORD_END:
         shard->has_ended = record->run == shard->run.run;
@@ -171,7 +172,7 @@ static gridgen_status replay(gg_history *history, gg_shard_history *shard, gridg
         gg_record record;
         status = gg_record_parse(line.text, line.length, &record, err);
         if (status == GRIDGEN_OK)
-            status = note(history, shard, &record, line, err);
+            status = note_record(history, shard, &record, line, err);
         gg_record_free(&record);
         at += line.length + 1;
         if (count % GG_RESIDENT_LINES == 0 || at >= shard->size)
@@ -227,6 +228,7 @@ static gridgen_status load_journals(gg_history *history, const char *path, gridg
     return status;
 }
 
+/* A source that has had several stems is found under its latest. */
 static gridgen_status index_sources(gg_history *history, gridgen_error *err)
 {
     for (size_t n = 0; n < history->entry_count; n++) {
@@ -267,15 +269,16 @@ const gg_record *gg_history_latest_run(const gg_history *history)
     return latest;
 }
 
-static void leave(void *entry)
+/* For tdestroy: the trees do not own the entries. */
+static void keep_entry(void *entry)
 {
     (void)entry;
 }
 
 void gg_history_free(gg_history *history)
 {
-    tdestroy(history->by_stem, leave);
-    tdestroy(history->by_source, leave);
+    tdestroy(history->by_stem, keep_entry);
+    tdestroy(history->by_source, keep_entry);
     for (size_t n = 0; n < history->entry_count; n++) {
         free(history->entries[n]->stem);
         free(history->entries[n]->source);

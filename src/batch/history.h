@@ -23,16 +23,17 @@ typedef struct gg_entry {
     int64_t frame;   /* -1 for a file */
     const struct gg_entry *last_frame; /* of a file: the highest that has a record */
     int64_t source_run; /* of the record, its own or a frame's, that `source` is from */
-    size_t turn;        /* among the inputs of all shards, as gg_shard_has takes it */
-    bool is_taken;      /* by an input of this run */
-    bool is_input;      /* and so has a `turn` */
+    size_t turn;        /* decides its shard; see gg_shard_has */
+    bool is_taken;      /* no further input may get this stem */
+    bool is_input;      /* of this run, and so it has a `turn` */
 } gg_entry;
 
+/* One shard's journal. */
 typedef struct {
     void *map;
     size_t size;
     gg_record run, list; /* the last of each kind */
-    bool has_ended;      /* that run */
+    bool has_ended;      /* that run has its `end` record */
 } gg_shard_history;
 
 /* Start from {0}. */
@@ -60,7 +61,7 @@ gg_entry *gg_history_find_frame(const gg_history *history, const gg_entry *file,
 
 /* The file's entry for the first `length` bytes of `stem`, which is added if need be; NULL without
  * memory. */
-gg_entry *gg_history_provide(gg_history *history, const char *stem, size_t length);
+gg_entry *gg_history_find_or_add(gg_history *history, const char *stem, size_t length);
 
 /* Lines that have been looked at count as the process's memory. This gives them back to the page
  * cache; they can still be read, by any thread and at any time. */

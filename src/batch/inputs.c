@@ -64,7 +64,7 @@ static gridgen_status add_file(gatherer *gather, const char *source, const struc
                       .file = file,
                       .folder = folder,
                       .size = is_regular ? (size_t)info->st_size : 0,
-                      .is_stray_pipe = info && !is_regular && !is_named};
+                      .is_unnamed_pipe = info && !is_regular && !is_named};
     if (!input.source || !gg_array_reserve(inputs->items, inputs->capacity, inputs->count + 1)) {
         free(input.source);
         return gg_out_of_memory(err);
@@ -194,7 +194,8 @@ static gridgen_status add_list(gatherer *gather, const char *list, gridgen_error
     return status;
 }
 
-/* A missing structure is one error row. A missing folder is a slip that would empty the table. */
+/* A missing structure is one error row. Any other missing path may be a mistyped folder, and is
+ * refused, since going on would leave its frameworks out of the table. */
 static gridgen_status add_argument(gatherer *gather, char *path, gridgen_error *err)
 {
     if (gg_is_standard_input(path) && !gather->has_frames)

@@ -19,7 +19,7 @@ typedef struct {
     gg_file_id file, folder;
     struct gg_entry *entry;          /* its place in the history, once it has a name */
     size_t size;                     /* in bytes; 0 for a pipe */
-    bool is_stray_pipe;              /* or device, found in a folder: reading it might never end */
+    bool is_unnamed_pipe;            /* or device, found by a search: reading it may never end */
     size_t first_frame, frame_count; /* of the slice, once the file has been gone through */
 } gg_input;
 
@@ -40,13 +40,13 @@ gridgen_status gg_inputs_gather(gg_inputs *inputs, char *const *arguments, int a
 /* An input that is the same file as `path`, or NULL. With `needs_name`, under the same name. */
 gg_input *gg_inputs_find(const gg_inputs *inputs, const char *path, bool needs_name);
 
-/* Shards take the inputs in turn. */
-static inline bool gg_shard_has(gg_shard shard, size_t input)
+/* Shards take the work in turn. A whole file's `turn` is its index among the sorted inputs. */
+static inline bool gg_shard_has(gg_shard shard, size_t turn)
 {
-    return input % (size_t)shard.count == (size_t)shard.index;
+    return turn % (size_t)shard.count == (size_t)shard.index;
 }
 
-/* What a frame of that input counts as there. It does not change as the file grows. */
+/* The turn of a frame of the file with the index `input`. It does not change as the file grows. */
 static inline size_t gg_frame_turn(size_t input, size_t frame, gg_slice slice)
 {
     return input + frame / (size_t)llabs(slice.step);

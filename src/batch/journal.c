@@ -29,7 +29,7 @@ gridgen_status gg_journal_open(gg_journal *journal, const char *folder, gg_shard
 
 gridgen_status gg_journal_append_line(gg_journal *journal, const char *line, gridgen_error *err)
 {
-    /* After a failed write nothing more is added, for it would run on in a torn line. */
+    /* After a failed write nothing more is added, since it would join the unfinished line. */
     FILE *stream = journal->stream;
     flockfile(stream);
     errno = journal->cause;

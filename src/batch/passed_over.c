@@ -14,7 +14,7 @@
 #include "store/pending.h"
 #include "store/sidecar.h"
 
-/* A name alone would make a structure of POSCAR.h5, and of an earlier batch's settings. */
+/* Judged by name alone, POSCAR.h5 and an earlier batch's settings.json would be structures. */
 static bool is_output(const char *path)
 {
     const char *name = gg_path_name(path);

@@ -17,6 +17,7 @@
 
 static const char *const KINDS[] = {"", "run", "list", "start", "ok", "error", "end", NULL};
 
+/* Sets of kinds, as bits. */
 enum {
     RUN = 1 << GG_RECORD_RUN,
     LIST = 1 << GG_RECORD_LIST,
@@ -35,8 +36,7 @@ typedef struct {
     const char *key;
     size_t offset;
     member_type type;
-    int kinds;    /* of record that must have it */
-    int optional; /* those that may lack it */
+    int required, optional; /* the kinds of record that must have it, and those that may */
 } member;
 
 #define NAMED(name) #name, offsetof(gg_record, name)
@@ -111,12 +111,13 @@ static bool read_member(const member *wanted, gg_record *record)
 
 static bool read_members(gg_record *record, gg_record_kind kind)
 {
-    for (const member *wanted = MEMBERS; wanted < MEMBERS + GG_COUNT(MEMBERS); wanted++)
-        if (((wanted->kinds >> kind & 1) ||
-             ((wanted->optional >> kind & 1) &&
-              cJSON_GetObjectItemCaseSensitive(record->document, wanted->key))) &&
-            !read_member(wanted, record))
+    for (const member *wanted = MEMBERS; wanted < MEMBERS + GG_COUNT(MEMBERS); wanted++) {
+        const bool is_expected = (wanted->required >> kind & 1) ||
+                                 ((wanted->optional >> kind & 1) &&
+                                  cJSON_GetObjectItemCaseSensitive(record->document, wanted->key));
+        if (is_expected && !read_member(wanted, record))
             return false;
+    }
     if (kind == GG_RECORD_RUN)
         return record->shard < record->shards && record->shards <= GG_MAX_SHARDS;
     if (record->stem && (record->stem[0] == '\0' || strchr(record->stem, '/')))
@@ -143,6 +144,7 @@ gridgen_status gg_record_parse(const char *line, size_t length, gg_record *recor
 {
     *record = (gg_record){0};
     const char *result = memmem(line, length, RESULT_START, strlen(RESULT_START));
+    /* The head is the line up to the result, with a brace in place of the comma before that. */
     const size_t head = result ? (size_t)(result - line) + 1 : length;
     char *text = strndup(line, head);
     if (!text)
@@ -191,7 +193,7 @@ static bool is_written(const member *wanted, const gg_record *record)
 {
     const void *place = (const char *)record + wanted->offset;
     if (!(wanted->optional >> record->kind & 1))
-        return wanted->kinds >> record->kind & 1;
+        return wanted->required >> record->kind & 1;
     if (wanted->type == FRAME)
         return record->has_frame;
     return wanted->type == COUNT ? *(const int64_t *)place != 0

@@ -12,9 +12,11 @@
 #include "batch/hash.h"
 #include "batch/names.h"
 
-/* With a suffix and any ending, a stem stays within what a temporary name keeps of its file's. */
+/* A temporary file keeps 200 bytes of its name, which must hold the stem, a suffix and an ending.
+ */
 enum { LONGEST_STEM = 170, SUFFIX_SIZE = sizeof "-01234567" };
 
+/* Pairs the two, unless either is NULL or has a partner already. */
 static void take(gg_input *input, gg_entry *entry)
 {
     if (!input || !entry || input->entry || entry->is_taken)
@@ -22,6 +24,9 @@ static void take(gg_input *input, gg_entry *entry)
     input->entry = entry;
     entry->is_taken = true;
 }
+
+/* An orphan is an entry of the history whose source is not among this run's inputs. Orphans are
+ * sorted by file name, and then by the hash of their bytes. */
 
 static int compare_file_names(const gg_entry *a, const gg_entry *b)
 {
@@ -55,7 +60,7 @@ static void adopt_by_content(gg_input *input, gg_entry *const *orphans, size_t c
 {
     gg_entry wanted = {.stem = "", .source = input->source};
     size_t at = lower_bound(orphans, count, &wanted);
-    gridgen_error unreadable; /* the input's own turn reports it */
+    gridgen_error unreadable; /* the input's task reports it */
     if (at == count || compare_file_names(orphans[at], &wanted) != 0 ||
         gg_hash_file(input->source, &wanted.input, &unreadable) != GRIDGEN_OK)
         return;
@@ -94,11 +99,11 @@ static gridgen_status adopt_by_frame(gg_input *input, gg_entry *const *orphans, 
         gridgen_frame_free(frame);
     }
     gridgen_frames_free(file);
-    return status == GRIDGEN_OUT_OF_MEMORY ? status : GRIDGEN_OK; /* the rest is for its turn */
+    return status == GRIDGEN_OUT_OF_MEMORY ? status : GRIDGEN_OK; /* its task reports the rest */
 }
 
-/* An orphan is an entry whose source is not among the inputs. It passes to an input of the same
- * file name that is the same file by another path, or has the same bytes after a move. */
+/* An orphan passes to an input of the same file name that is the same file by another path, or has
+ * the same bytes after a move. */
 static gridgen_status adopt_orphans(gg_inputs *inputs, const gg_history *history,
                                     const gg_settings *settings, gridgen_error *err)
 {
@@ -150,7 +155,7 @@ static bool copy_stem(const gg_input *input, char stem[LONGEST_STEM + 1])
 static gridgen_status give(gg_input *input, gg_history *history, const char *stem,
                            gridgen_error *err)
 {
-    take(input, gg_history_provide(history, stem, strlen(stem)));
+    take(input, gg_history_find_or_add(history, stem, strlen(stem)));
     return input->entry ? GRIDGEN_OK : gg_out_of_memory(err);
 }
 
@@ -216,8 +221,8 @@ static gridgen_status reserve_stems(gg_history *history, bool has_frames, gridge
         if ((earlier->frame >= 0) == has_frames || !earlier->on_disk.text ||
             gg_frame_of_stem(earlier->stem, &length) < 0)
             continue;
-        gg_entry *reserved =
-            gg_history_provide(history, earlier->stem, has_frames ? length : strlen(earlier->stem));
+        gg_entry *reserved = gg_history_find_or_add(history, earlier->stem,
+                                                    has_frames ? length : strlen(earlier->stem));
         if (!reserved)
             return gg_out_of_memory(err);
         reserved->is_taken = true;

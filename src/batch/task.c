@@ -30,18 +30,20 @@ typedef struct {
     gg_job job;
     char *field_path;  /* owned; also without grids, since the other files are named after it */
     gg_commit *commit; /* owned until it is queued */
-    bool is_at_fault;  /* if the task fails, the batch can go on */
+    bool fails_alone;  /* a failure of this step, whatever its cause, lets the batch go on */
     bool is_postponed;
 } task;
 
-static gridgen_status append(const task *work, gg_record record, gg_record_kind kind,
-                             gridgen_error *err)
+static gridgen_status append_record(const task *work, gg_record record, gg_record_kind kind,
+                                    gridgen_error *err)
 {
     record.kind = kind;
     return gg_journal_append(work->context->commits.journal, &record, err);
 }
 
-/* A result that still holds is entered again if its input has moved, or has failed since. */
+/* Sets `*is_skipped` if the result on the disk is of this input and these settings. Its record is
+ * written again if the input has moved or a later record is an error, so that the table finds it.
+ */
 static gridgen_status try_to_skip(const task *work, bool *is_skipped, gridgen_error *err)
 {
     const gg_entry *entry = work->entry;
@@ -56,7 +58,7 @@ static gridgen_status try_to_skip(const task *work, bool *is_skipped, gridgen_er
                         strcmp(old.source, work->record.source) != 0)) {
         old.run = work->record.run;
         old.source = work->record.source;
-        status = append(work, old, GG_RECORD_OK, err);
+        status = append_record(work, old, GG_RECORD_OK, err);
     }
     gg_record_free(&old);
     return status;
@@ -94,8 +96,9 @@ static char *block_path(const task *work, size_t set)
                         : gg_guest_block_path(work->field_path, guests, set - probes);
 }
 
-/* A field that fails because it is too large is the framework's fault, and the batch goes on. */
-static gridgen_status blame_size(const task *work, gridgen_status status)
+/* Turns a failed write into bad input if this framework's grid is too large for a disk with ample
+ * space, so that the batch goes on. */
+static gridgen_status blame_large_grid(const task *work, gridgen_status status)
 {
     if (status != GRIDGEN_SYSTEM_ERROR)
         return status;
@@ -120,7 +123,7 @@ static gridgen_status check_outputs(task *work, gridgen_error *err)
     GG_TRY(check_output(work, strdup(field), err));
     if (settings->view)
         GG_TRY(check_output(work, gg_path_with_extension(field, GG_SIDECAR_EXTENSION), err));
-    return blame_size(work, gg_job_check_field(&work->job, settings, field, err));
+    return blame_large_grid(work, gg_job_check_field(&work->job, settings, field, err));
 }
 
 static gridgen_status write_blocks(const task *work, gg_outputs *outputs, gridgen_error *err)
@@ -148,8 +151,7 @@ static gridgen_status outdate_earlier_blocks(const task *work, gg_outputs *outpu
         gg_record_parse(work->entry->on_disk.text, work->entry->on_disk.length, &old, err);
     for (const cJSON *file = old.files ? old.files->child : NULL; file && status == GRIDGEN_OK;
          file = file->next)
-        if (strcmp(gg_path_extension(file->string), GG_BLOCK_EXTENSION) == 0 &&
-            !strchr(file->string, '/'))
+        if (strcmp(gg_path_extension(file->string), GG_BLOCK_EXTENSION) == 0)
             status = gg_outputs_outdate(
                 outputs, gg_path_with_extension(work->field_path, file->string), err);
     gg_record_free(&old);
@@ -163,8 +165,8 @@ static gridgen_status write_outputs(task *work, gridgen_error *err)
     gg_outputs *outputs = &work->commit->outputs;
     const bool has_earlier_record = work->commit->has_earlier_record;
     if (settings->grids)
-        GG_TRY(blame_size(work, gg_job_write_field(&work->job, settings, work->hardware,
-                                                   work->field_path, outputs, err)));
+        GG_TRY(blame_large_grid(work, gg_job_write_field(&work->job, settings, work->hardware,
+                                                         work->field_path, outputs, err)));
     GG_TRY(write_blocks(work, outputs, err));
     if (has_earlier_record)
         GG_TRY(outdate_earlier_blocks(work, outputs, err));
@@ -173,6 +175,7 @@ static gridgen_status write_outputs(task *work, gridgen_error *err)
     return GRIDGEN_OK;
 }
 
+/* Adds the size of each output to `files`, by what follows the stem in its name. */
 static gridgen_status measure_files(const task *work, cJSON *files, gridgen_error *err)
 {
     const gg_outputs *outputs = &work->commit->outputs;
@@ -188,7 +191,7 @@ static gridgen_status measure_files(const task *work, cJSON *files, gridgen_erro
     return GRIDGEN_OK;
 }
 
-static gridgen_status word_records(const task *work, gridgen_error *err)
+static gridgen_status format_records(const task *work, gridgen_error *err)
 {
     cJSON *files = cJSON_CreateObject();
     char *result = gg_result_json(work->job.result);
@@ -217,14 +220,14 @@ static gridgen_status store(task *work, gridgen_error *err)
         return gg_out_of_memory(err);
     work->commit->has_earlier_record = work->entry && work->entry->on_disk.text;
     GG_TRY(write_outputs(work, err));
-    GG_TRY(word_records(work, err));
+    GG_TRY(format_records(work, err));
     gg_commit *commit = work->commit;
     commit->has_warnings = gg_result_length(work->job.result, "warnings") > 0;
     work->commit = NULL;
     return gg_commit_queue_add(&work->context->commits, commit, err);
 }
 
-/* Takes `message`. */
+/* Takes `message`, which is kept if it is of the input's first frame to fail. */
 static void count_failure(const task *work, char *message)
 {
     gg_task_context *context = work->context;
@@ -238,8 +241,8 @@ static void count_failure(const task *work, char *message)
     context->commits.counts->failed++;
 }
 
-/* Enters the failure that `err` holds. */
-static gridgen_status enter_failure(const task *work, gridgen_status cause, gridgen_error *err)
+/* Writes the failure that `err` holds to the journal. */
+static gridgen_status record_failure(const task *work, gridgen_status cause, gridgen_error *err)
 {
     size_t stem_end;
     const char *file = gg_input_name(work->input->source);
@@ -249,14 +252,15 @@ static gridgen_status enter_failure(const task *work, gridgen_status cause, grid
     record.name = work->job.structure ? work->job.structure->framework.name : stem;
     record.message = message;
     gridgen_status status =
-        stem && message ? append(work, record, GG_RECORD_ERROR, err) : gg_out_of_memory(err);
+        stem && message ? append_record(work, record, GG_RECORD_ERROR, err) : gg_out_of_memory(err);
     count_failure(work, message);
     work->context->commits.counts->out_of_memory += cause == GRIDGEN_OUT_OF_MEMORY;
     free(stem);
     return status;
 }
 
-static bool postpones(task *work, size_t bytes)
+/* A large framework waits until the small ones are done and it can have all the threads. */
+static bool postpone_if_large(task *work, size_t bytes)
 {
     const gg_job *job = &work->job;
     work->is_postponed =
@@ -276,22 +280,25 @@ static gridgen_status compute(task *work, gridgen_error *err)
     else if (gg_hash_file(source, &work->record.input, err) != GRIDGEN_OK)
         return GRIDGEN_BAD_INPUT; /* even a bad disk block costs only this framework */
     GG_TRY(try_to_skip(work, &is_skipped, err));
-    if (is_skipped && ++work->context->commits.counts->skipped % GG_RESIDENT_LINES == 0)
-        gg_history_drop_pages(work->context->history);
-    if (is_skipped || postpones(work, frame ? strlen(frame->text) : gg_file_unpacked_size(source)))
+    if (is_skipped) {
+        if (++work->context->commits.counts->skipped % GG_RESIDENT_LINES == 0)
+            gg_history_drop_pages(work->context->history);
+        return GRIDGEN_OK;
+    }
+    if (postpone_if_large(work, frame ? strlen(frame->text) : gg_file_unpacked_size(source)))
         return GRIDGEN_OK;
 
-    work->is_at_fault = true;
+    work->fails_alone = true;
     GG_TRY(frame ? gg_job_read_frame(job, source, frame, settings, err)
                  : gg_job_read_structure(job, source, settings, err));
     if (settings->grids)
         GG_TRY(gg_job_plan_grid(job, settings, err));
-    if (postpones(work, 0))
+    if (postpone_if_large(work, 0))
         return GRIDGEN_OK;
-    work->is_at_fault = false;
+    work->fails_alone = false;
     GG_TRY(check_outputs(work, err));
     gridgen_status status = gg_job_analyse(job, settings, settings->grids, work->hardware, err);
-    work->is_at_fault = status == GRIDGEN_OUT_OF_MEMORY;
+    work->fails_alone = status == GRIDGEN_OUT_OF_MEMORY;
     GG_TRY(status);
     return store(work, err);
 }
@@ -326,8 +333,8 @@ gridgen_status gg_task_do(gg_task_context *context, const gg_input *input,
         work.record.frame = (int64_t)frame->number;
     }
     gridgen_status status = compute(&work, err);
-    if (status != GRIDGEN_OK && (gg_is_bad_input(status) || work.is_at_fault))
-        status = enter_failure(&work, status, err);
+    if (status != GRIDGEN_OK && (gg_is_bad_input(status) || work.fails_alone))
+        status = record_failure(&work, status, err);
     *is_postponed = work.is_postponed;
     gg_commit_free(work.commit);
     free(work.field_path);
@@ -350,5 +357,5 @@ gridgen_status gg_task_refuse_file(gg_task_context *context, const gg_input *inp
                                    gridgen_error *err)
 {
     const task work = task_for(context, input);
-    return enter_failure(&work, GRIDGEN_BAD_INPUT, err);
+    return record_failure(&work, GRIDGEN_BAD_INPUT, err);
 }

@@ -1,4 +1,5 @@
-/* One input's turn: it is skipped, or read, computed, written and entered in the journal. */
+/* The work on one framework: it is skipped, or read, computed, written and recorded in the journal.
+ */
 #ifndef GG_BATCH_TASK_H
 #define GG_BATCH_TASK_H
 
@@ -7,7 +8,7 @@
 #include "batch/inputs.h"
 #include "job/job.h"
 
-/* Of one input. */
+/* The failures of one input: one for a whole file, or any number for its frames. */
 typedef struct {
     char *message; /* owned; of its first frame that has failed, or NULL */
     size_t frame, count;
@@ -33,7 +34,7 @@ gridgen_status gg_task_do(gg_task_context *context, const gg_input *input,
 /* The same as a gridgen_task over the shard's whole inputs, whose `data` is a gg_task_context. */
 gridgen_task gg_task_run;
 
-/* Enters the failure in `err` for a file that yields no frame. */
+/* Records the failure in `err` for a file that yields no frame. */
 gridgen_status gg_task_refuse_file(gg_task_context *context, const gg_input *input,
                                    gridgen_error *err);
 

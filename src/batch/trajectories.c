@@ -19,91 +19,91 @@ typedef struct {
     gridgen_context *context;
     double all_bytes;
     pthread_mutex_t lock; /* over the next three */
-    size_t input;
+    size_t input;         /* the index of the file that is being read */
     double earlier_bytes; /* of the inputs before it */
     gridgen_frames *file;
-    atomic_bool is_paused; /* a large frame waits for the round's end, and no more should pile up */
+    atomic_bool is_paused; /* read no more frames in this round: one has been postponed */
     slot slots[ROUND_TASKS];
-} feed;
+} frame_feed;
 
-static void close_file(feed *from)
+static void close_file(frame_feed *feed)
 {
-    gridgen_frames_free(from->file);
-    from->file = NULL;
-    from->earlier_bytes += (double)from->tasks->inputs->items[from->input++].size;
+    gridgen_frames_free(feed->file);
+    feed->file = NULL;
+    feed->earlier_bytes += (double)feed->tasks->inputs->items[feed->input++].size;
 }
 
-static gridgen_status open_file(feed *from, const gg_input *input, gridgen_error *err)
+static gridgen_status open_file(frame_feed *feed, const gg_input *input, gridgen_error *err)
 {
-    const gg_settings *settings = from->tasks->settings;
-    if (input->is_stray_pipe)
+    const gg_settings *settings = feed->tasks->settings;
+    if (input->is_unnamed_pipe)
         return gg_bad_input(err, "%s: not a regular file; to read a pipe, name it", input->source);
-    return gridgen_frames_open(input->source, settings->frames.text, settings->options, &from->file,
+    return gridgen_frames_open(input->source, settings->frames.text, settings->options, &feed->file,
                                err);
 }
 
 /* The current file's next frame, of any shard. Where there is none, it goes on to the next file. */
-static gridgen_status advance(feed *from, gridgen_frame **frame, gridgen_error *err)
+static gridgen_status advance(frame_feed *feed, gridgen_frame **frame, gridgen_error *err)
 {
-    gg_input *input = &from->tasks->inputs->items[from->input];
+    gg_input *input = &feed->tasks->inputs->items[feed->input];
     *frame = NULL;
-    gridgen_status status = from->file ? GRIDGEN_OK : open_file(from, input, err);
+    gridgen_status status = feed->file ? GRIDGEN_OK : open_file(feed, input, err);
     if (status == GRIDGEN_OK)
-        GG_TRY(gridgen_frames_next(from->context, from->file, frame, err));
+        GG_TRY(gridgen_frames_next(feed->context, feed->file, frame, err));
     if (*frame) {
         if (input->frame_count++ == 0)
             input->first_frame = (*frame)->number;
-        from->tasks->commits.counts->share_found =
-            (from->earlier_bytes + (*frame)->share * (double)input->size) / from->all_bytes;
+        feed->tasks->commits.counts->share_found =
+            (feed->earlier_bytes + (*frame)->share * (double)input->size) / feed->all_bytes;
         return GRIDGEN_OK;
     }
-    close_file(from);
+    close_file(feed);
     if (status == GRIDGEN_OK && input->frame_count == 0)
         status = gg_bad_input(err, "%s: it has no frame in %s; they count from 0", input->source,
-                              from->tasks->settings->frames.text);
+                              feed->tasks->settings->frames.text);
     if (status == GRIDGEN_OK || status == GRIDGEN_OUT_OF_MEMORY)
         return status;
-    from->tasks->commits.counts->total++;
-    return gg_task_refuse_file(from->tasks, input, err);
+    feed->tasks->commits.counts->total++;
+    return gg_task_refuse_file(feed->tasks, input, err);
 }
 
 /* Leaves `next` empty after the shard's last frame. */
-static gridgen_status fill(feed *from, slot *next, gridgen_error *err)
+static gridgen_status take_next_frame(frame_feed *feed, slot *next, gridgen_error *err)
 {
-    const gg_settings *settings = from->tasks->settings;
-    while (!next->frame && from->input < from->tasks->inputs->count) {
-        const size_t input = from->input;
+    const gg_settings *settings = feed->tasks->settings;
+    while (!next->frame && feed->input < feed->tasks->inputs->count) {
+        const size_t input = feed->input;
         gridgen_frame *frame;
-        GG_TRY(advance(from, &frame, err));
+        GG_TRY(advance(feed, &frame, err));
         if (frame && gg_shard_has(settings->shard,
                                   gg_frame_turn(input, frame->number, settings->frames.slice)))
-            *next = (slot){&from->tasks->inputs->items[input], frame};
+            *next = (slot){&feed->tasks->inputs->items[input], frame};
         else
             gridgen_frame_free(frame);
     }
-    from->tasks->commits.counts->total += next->frame != NULL;
+    feed->tasks->commits.counts->total += next->frame != NULL;
     return GRIDGEN_OK;
 }
 
 static gridgen_status do_frame(void *data, size_t index, gridgen_context *worker,
                                const gridgen_options *options, gridgen_error *err)
 {
-    feed *from = data;
-    slot *own = &from->slots[index];
+    frame_feed *feed = data;
+    slot *own = &feed->slots[index];
     gridgen_status status = GRIDGEN_OK;
     if (!own->frame) {
-        pthread_mutex_lock(&from->lock);
-        if (!from->is_paused && (status = fill(from, own, err)) != GRIDGEN_OK)
-            from->is_paused = true;
-        pthread_mutex_unlock(&from->lock);
+        pthread_mutex_lock(&feed->lock);
+        if (!feed->is_paused && (status = take_next_frame(feed, own, err)) != GRIDGEN_OK)
+            feed->is_paused = true;
+        pthread_mutex_unlock(&feed->lock);
     }
     if (!own->frame)
         return status;
     bool is_postponed;
-    status = gg_task_do(from->tasks, own->input, own->frame, (gg_job_hardware){worker, options},
+    status = gg_task_do(feed->tasks, own->input, own->frame, (gg_job_hardware){worker, options},
                         &is_postponed, err);
     if (is_postponed) {
-        from->is_paused = true;
+        feed->is_paused = true;
     } else {
         gridgen_frame_free(own->frame);
         own->frame = NULL;
@@ -111,43 +111,44 @@ static gridgen_status do_frame(void *data, size_t index, gridgen_context *worker
     return status;
 }
 
-/* Looks ahead, so that a few last or large frames get all the threads. */
-static gridgen_status run_round(feed *from, gridgen_error *err)
+/* Reads a frame for each thread first. If the frames run out or are large, the round has only
+ * those, and they share all the threads. Otherwise its other tasks read their own. */
+static gridgen_status run_round(frame_feed *feed, gridgen_error *err)
 {
-    const gg_settings *settings = from->tasks->settings;
+    const gg_settings *settings = feed->tasks->settings;
     const double threads = fmin(ROUND_TASKS, gridgen_options_number(settings->options, "threads"));
     size_t count = 0, bytes = 0;
     for (; (double)count < threads && bytes < MOST_BYTES_AHEAD; count++) {
-        GG_TRY(fill(from, &from->slots[count], err));
-        if (!from->slots[count].frame)
+        GG_TRY(take_next_frame(feed, &feed->slots[count], err));
+        if (!feed->slots[count].frame)
             break;
-        bytes += strlen(from->slots[count].frame->text);
+        bytes += strlen(feed->slots[count].frame->text);
     }
-    from->is_paused = false;
-    return gridgen_for_each(from->context, settings->options,
+    feed->is_paused = false;
+    return gridgen_for_each(feed->context, settings->options,
                             (double)count < threads ? count : ROUND_TASKS, settings->grids,
-                            do_frame, from, err);
+                            do_frame, feed, err);
 }
 
 gridgen_status gg_trajectories_run(gg_task_context *tasks, gridgen_context *context,
                                    gridgen_error *err)
 {
-    feed *from = calloc(1, sizeof *from);
-    if (!from)
+    frame_feed *feed = calloc(1, sizeof *feed);
+    if (!feed)
         return gg_out_of_memory(err);
-    from->tasks = tasks;
-    from->context = context;
-    from->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
-    from->all_bytes = 1;
+    feed->tasks = tasks;
+    feed->context = context;
+    feed->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    feed->all_bytes = 1;
     for (size_t n = 0; n < tasks->inputs->count; n++)
-        from->all_bytes += (double)tasks->inputs->items[n].size;
+        feed->all_bytes += (double)tasks->inputs->items[n].size;
     gridgen_status status = GRIDGEN_OK;
-    while (status == GRIDGEN_OK && from->input < tasks->inputs->count)
-        status = run_round(from, err);
+    while (status == GRIDGEN_OK && feed->input < tasks->inputs->count)
+        status = run_round(feed, err);
     for (size_t n = 0; n < ROUND_TASKS; n++)
-        gridgen_frame_free(from->slots[n].frame);
-    gridgen_frames_free(from->file);
-    free(from);
+        gridgen_frame_free(feed->slots[n].frame);
+    gridgen_frames_free(feed->file);
+    free(feed);
     return status;
 }
 

@@ -94,7 +94,7 @@ static void print_passed_over(const gg_passed_over *others)
     fputs(others->has_trajectories ? "; trajectories need --frames\n" : "\n", stderr);
 }
 
-static void print_troubles(const gg_batch *batch, const gg_settings *settings)
+static void print_warnings_and_errors(const gg_batch *batch, const gg_settings *settings)
 {
     if (batch->inputs.passed_over.count > 0 && !settings->quiet)
         print_passed_over(&batch->inputs.passed_over);
@@ -115,8 +115,9 @@ static void print_troubles(const gg_batch *batch, const gg_settings *settings)
     }
 }
 
-static gridgen_status verdict(const gg_batch_counts *counts, gg_invocation *call,
-                              gridgen_error *err)
+/* The status of a batch that has run to its end. */
+static gridgen_status final_status(const gg_batch_counts *counts, gg_invocation *call,
+                                   gridgen_error *err)
 {
     const size_t failed = counts->failed, out_of_memory = counts->out_of_memory,
                  total = counts->total;
@@ -149,7 +150,7 @@ static gridgen_status batch_command(gg_invocation *call, gridgen_error *err)
                 : gg_out_of_memory(err);
     gridgen_context_free(context);
     gg_progress_bar_clear(&state.bar);
-    print_troubles(batch, settings);
+    print_warnings_and_errors(batch, settings);
 
     const gg_batch_counts *counts = &batch->counts;
     if (status != GRIDGEN_OK && batch->failures)
@@ -160,7 +161,7 @@ static gridgen_status batch_command(gg_invocation *call, gridgen_error *err)
     else if (status == GRIDGEN_OK)
         print_summary(batch, settings, gg_now() - state.start);
     if (status == GRIDGEN_OK)
-        status = verdict(counts, call, err);
+        status = final_status(counts, call, err);
     gg_batch_free(batch);
     return status;
 }

@@ -23,7 +23,7 @@ static gridgen_status print_result(const gg_export *export, const gg_settings *s
     return GRIDGEN_OK;
 }
 
-static gridgen_status try_input(const gg_invocation *call, gridgen_error *err)
+static gridgen_status precheck_input(const gg_invocation *call, gridgen_error *err)
 {
     return gg_hdf5_precheck(call->arguments[0], err);
 }
@@ -57,6 +57,6 @@ const gg_command gg_export_command = {
     .groups = GG_FOR_EXPORT,
     .least_arguments = 2,
     .most_arguments = 2,
-    .check_first = try_input,
+    .check_first = precheck_input,
     .run = export_command,
 };

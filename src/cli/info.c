@@ -102,7 +102,7 @@ static gridgen_status print_structure(const gg_job *job, const gg_settings *sett
         GG_TRY(gridgen_structure_describe(job->structure, &report, err));
         gg_describe_repeats(&framework->cell, gridgen_options_number(settings->options, "cutoff"),
                             report);
-        gg_job_label_result(report, settings, GRIDGEN_READING | GRIDGEN_REPEATS);
+        gg_job_annotate_result(report, settings, GRIDGEN_READING | GRIDGEN_REPEATS);
         add_provenance(report, &framework->provenance);
         gg_add_number(report, "net_charge", framework->has_charges ? gg_net_charge(framework) : NAN,
                       "e");
@@ -143,7 +143,7 @@ static gridgen_status describe_structure(const char *path, gg_settings *settings
     return status;
 }
 
-static gridgen_status try_input(const gg_invocation *call, gridgen_error *err)
+static gridgen_status precheck_input(const gg_invocation *call, gridgen_error *err)
 {
     const char *path = call->arguments[0];
     return gg_stored_is_named(path) ? gg_hdf5_precheck(path, err) : GRIDGEN_OK;
@@ -167,6 +167,6 @@ const gg_command gg_info_command = {
     .groups = GG_FOR_INFO | GRIDGEN_READING | GRIDGEN_REPEATS,
     .least_arguments = 1,
     .most_arguments = 1,
-    .check_first = try_input,
+    .check_first = precheck_input,
     .run = info,
 };

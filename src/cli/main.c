@@ -15,7 +15,7 @@
 enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_INPUT, EXIT_PARTLY_FAILED };
 
 /* A file that we open must not take the number of a closed standard stream, and with it our
- * messages. /dev/null, opened the wrong way round, holds the place and fails as the stream did. */
+ * messages. So /dev/null takes it, opened in the wrong direction so that every use still fails. */
 static void hold_closed_streams(void)
 {
     for (int descriptor = 0; descriptor < 3; descriptor++)

@@ -23,6 +23,7 @@ static const char *per_gram(char text[32], int decimals, double value, const cha
     return text;
 }
 
+/* Counts the rows that a list has left out. */
 static void print_rest(size_t count)
 {
     if (count > MOST_ROWS)
@@ -126,7 +127,7 @@ static void print_probe(const gridgen_result *probe)
 /* The rows of the graph's cavities or windows that go by one name. */
 typedef struct {
     const char *table, *name;
-    int is_cage; /* -1 for windows */
+    int is_cage; /* the value that this column must have; -1 for windows, which lack it */
 } place_kind;
 
 /* Appends "; 4 cages of 13.2 Å, 8 of 5.6 Å", or nothing if there are none. */

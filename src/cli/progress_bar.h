@@ -21,7 +21,7 @@ gridgen_progress gg_progress_bar_report;
 /* Whether it is time to show anything. */
 bool gg_progress_bar_is_due(const gg_progress_bar *bar);
 
-/* For work that words its own `amount` and makes its own estimate, which need not be finite. */
+/* For work that writes its own `amount` and makes its own estimate, which need not be finite. */
 void gg_progress_bar_show(gg_progress_bar *bar, const char *stage, double share, const char *amount,
                           double seconds_left);
 

@@ -4,8 +4,8 @@
 
 #include "job/job.h"
 
-/* "gridgen: KIND: PLACE: MESSAGE" on standard error, with flags for options. `place` may be NULL.
- */
+/* Prints "gridgen: KIND: PLACE: MESSAGE" on standard error. Options in the message are spelt as
+ * flags. `place` may be NULL. */
 void gg_print_message(const char *kind, const char *place, const char *message);
 
 /* Unless the settings ask for quiet. */

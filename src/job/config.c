@@ -3,7 +3,6 @@
 #include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/text.h"
 
@@ -13,16 +12,16 @@ typedef struct {
     bool is_given[GG_MOST_SETTINGS];
 } config_reader;
 
-static int fold(char c)
+static int fold_case_and_dash(char c)
 {
     return c == '-' ? '_' : tolower((unsigned char)c);
 }
 
 /* What follows `start` in `key`, or NULL if the key starts otherwise. */
-static const char *after(const char *key, const char *start)
+static const char *skip_start(const char *key, const char *start)
 {
     for (; key && *start; start++)
-        key = fold(*key) == fold(*start) ? key + 1 : NULL;
+        key = fold_case_and_dash(*key) == fold_case_and_dash(*start) ? key + 1 : NULL;
     return key;
 }
 
@@ -31,14 +30,14 @@ static int find_key(const char *start, char next)
 {
     const gridgen_option *about;
     for (int index = 0; (about = gg_setting_at((size_t)index)); index++) {
-        const char *rest = after(about->key, start);
+        const char *rest = skip_start(about->key, start);
         if (rest && *rest == next)
             return index;
     }
     return -1;
 }
 
-/* Compares last parts alone, so that a key in the wrong section is also led home. */
+/* Compares only the keys' last parts, so that a key in the wrong section is told its right one. */
 static gridgen_status unknown_key(const char *key, const char *name, gridgen_error *err)
 {
     const char *names[GG_MOST_SETTINGS + 3] = {GG_FRAMEWORK_KEY, "grid"};

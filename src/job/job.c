@@ -136,7 +136,7 @@ gridgen_status gg_job_check_output(const gg_job *job, const gg_settings *setting
     return gg_refuse_to_overwrite(gg_settings_find_input(settings, output), output, err);
 }
 
-void gg_job_label_result(gridgen_result *result, const gg_settings *settings, unsigned groups)
+void gg_job_annotate_result(gridgen_result *result, const gg_settings *settings, unsigned groups)
 {
     for (gridgen_result *text = gg_result_at(result, "warnings/0"); text; text = text->next)
         gg_spell_flags((char *)text->value.data);
@@ -153,7 +153,7 @@ gridgen_status gg_job_analyse(gg_job *job, const gg_settings *settings, bool has
     GG_TRY(gg_in_job(status, job, err));
     if (gridgen_result_find(job->result, "pores") || gridgen_result_find(job->result, "adsorption"))
         job->seconds.pores = gg_now() - start;
-    gg_job_label_result(job->result, settings, gg_groups_for(has_grid));
+    gg_job_annotate_result(job->result, settings, gg_groups_for(has_grid));
     return gg_result_finish(GRIDGEN_OK, job->result, &job->result, err);
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     gridgen_structure *structure;
     gridgen_grid grid;
     gridgen_result *result; /* what --json prints; NULL until gg_job_analyse */
-    char hardware[320];     /* that computed the field */
+    char hardware[320];     /* the device or vector code that computed the field */
     bool has_sidecar;
     gg_job_seconds seconds;
 } gg_job;
@@ -56,7 +56,7 @@ typedef struct {
 } gg_job_hardware;
 
 /* Spells the library's warnings with flags, and adds the generator and the settings of `groups`. */
-void gg_job_label_result(gridgen_result *result, const gg_settings *settings, unsigned groups);
+void gg_job_annotate_result(gridgen_result *result, const gg_settings *settings, unsigned groups);
 
 /* Sets the job's result: the descriptors that the options ask for, and how they were made. The
  * settings' backend must have been chosen. */

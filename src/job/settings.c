@@ -14,6 +14,7 @@ static const gg_option *own_option(size_t index)
     return about->groups & GG_FOR_EVERY_COMMAND ? &gg_program_options[index] : NULL;
 }
 
+/* The row in one of `groups` whose name is the first `length` bytes of `name`, or -1. */
 static int find(const char *name, size_t length, unsigned groups)
 {
     const gridgen_option *about;

@@ -45,7 +45,7 @@ typedef struct {
 enum {
     GG_FOR_RUN = 1 << 8,
     GG_FOR_INFO = 1 << 9,
-    GG_FOR_LISTS = 1 << 10, /* `devices` and `help` */
+    GG_FOR_LISTS = 1 << 10, /* `devices` and `help`, which list things */
     GG_FOR_PORES = 1 << 11, /* and `adsorption` */
     GG_FOR_EXPORT = 1 << 12,
     GG_FOR_BATCH = 1 << 13,
@@ -91,7 +91,7 @@ static inline bool gg_settings_want(const gg_settings *settings, const char *nam
     return gridgen_options_number(settings->options, name) > 0;
 }
 
-/* How many get blocking spheres. */
+/* How many probes, and how many guests, get blocking spheres. */
 static inline size_t gg_settings_blocked_probes(const gg_settings *settings)
 {
     return gg_settings_want(settings, "pores") && gg_settings_want(settings, "blocking")
@@ -137,8 +137,8 @@ static inline unsigned gg_groups_for(bool has_grid)
     return GRIDGEN_ALL_GROUPS & ~(has_grid ? 0 : GRIDGEN_GRID);
 }
 
-/* Rewrites each `name` or `name=value` of an option as --name or --name value, which is as long.
- * Returns `message`. */
+/* Rewrites each `name` or `name=value` of an option as --name or --name value, in place, since the
+ * length stays the same. Returns `message`. */
 char *gg_spell_flags(char *message);
 
 #endif

@@ -58,7 +58,6 @@ static gridgen_status keep_element_radii(gridgen_options *options, gridgen_error
     return gridgen_options_set_json(options, "radii", json, NULL, err);
 }
 
-/* Zeo++ takes every site as it is listed. Printing a grid takes longer than computing it. */
 static gridgen_status read_inputs(network_state *run, gridgen_error *err)
 {
     const gg_network_request *request = &run->request;
@@ -67,16 +66,19 @@ static gridgen_status read_inputs(network_state *run, gridgen_error *err)
         GG_TRY(read_radii(request->has_no_radii ? "zero" : request->radii, options, err));
     if (request->strips_names && gridgen_options_number(options, "radius") > 0)
         GG_TRY(keep_element_radii(options, err));
+    /* Zeo++ takes every site as it is listed. */
     GG_TRY(gridgen_options_set(options, "disorder", "all", err));
     GG_TRY(explain_flags(gg_job_read(&run->job, request->structure, run->settings, err), err));
     if (request->masses)
         GG_TRY(gg_at(gg_zeopp_apply_masses(request->masses, !request->strips_names,
                                            &run->job.structure->framework, err),
                      "-mass", err));
+    /* A GPU would not help: printing a grid takes longer than computing it. */
     return gridgen_options_set(options, "backend", "cpu", err);
 }
 
-/* A structure is written at once, so that the result has its warnings. */
+/* Checks and creates one output. A structure is also written here, before the analysis copies the
+ * warnings, to which writing may add. */
 static gridgen_status open_output(network_state *run, size_t n, gridgen_error *err)
 {
     const gg_network_output *output = &run->request.outputs[n];

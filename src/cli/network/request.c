@@ -112,9 +112,10 @@ static bool is_another_structure(const char *path, const char *structure)
 {
     size_t stem_end;
     gridgen_format_of(path, &stem_end);
-    const bool is_named_so =
+    const bool has_structure_name =
         path[stem_end] || (!*gg_path_extension(path) && gridgen_format_of(path, NULL));
-    return (is_named_so || strcmp(gg_path_extension(path), gg_path_extension(structure)) == 0) &&
+    return (has_structure_name ||
+            strcmp(gg_path_extension(path), gg_path_extension(structure)) == 0) &&
            access(path, F_OK) == 0 && !gg_path_same_file(path, structure);
 }
 
@@ -144,9 +145,9 @@ static gridgen_status read_output(const phrase *given, const gg_network_option *
                          : gg_path_with_extension(request->structure, option->extension);
     if (!output->path)
         return gg_out_of_memory(err);
-    const bool is_told_to = option->print_structure &&
-                            strcasecmp(gg_path_extension(output->path), option->extension) == 0;
-    if (!is_told_to && is_another_structure(output->path, request->structure))
+    const bool is_own_format = option->print_structure &&
+                               strcasecmp(gg_path_extension(output->path), option->extension) == 0;
+    if (!is_own_format && is_another_structure(output->path, request->structure))
         return gg_bad_input(err,
                             "the output %s looks like another structure, and would be "
                             "overwritten; give one structure a call",
