@@ -41,9 +41,8 @@ static gridgen_status append_record(const task *work, gg_record record, gg_recor
     return gg_journal_append(work->context->commits.journal, &record, err);
 }
 
-/* Sets `*is_skipped` if the result on the disk is of this input and these settings. Its record is
- * written again if the input has moved or a later record is an error, so that the table finds it.
- */
+/* Sets `*is_skipped` if the result on the disk is of this input and these settings. So that the
+ * table finds it, its record is written again if the input has moved or has failed since. */
 static gridgen_status try_to_skip(const task *work, bool *is_skipped, gridgen_error *err)
 {
     const gg_entry *entry = work->entry;

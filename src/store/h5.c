@@ -88,11 +88,10 @@ void gg_h5_open(gg_h5 *h5, const char *path)
     gg_h5_close(h5, access);
 }
 
-bool gg_h5_finish(gg_h5 *h5)
+void gg_h5_finish(gg_h5 *h5)
 {
     gg_h5_close(h5, h5->file);
     h5->file = H5I_INVALID_HID;
-    return !h5->has_failed;
 }
 
 hid_t gg_h5_group(gg_h5 *h5, hid_t parent, const char *name)

@@ -37,8 +37,8 @@ int gg_h5_copy_descriptor(gg_h5 *h5);
 /* Opens a file to read. The caller calls gg_h5_finish. */
 void gg_h5_open(gg_h5 *h5, const char *path);
 
-/* Closes the file, whose objects must all be closed. False if anything has failed. */
-bool gg_h5_finish(gg_h5 *h5);
+/* Closes the file, whose objects must all be closed. */
+void gg_h5_finish(gg_h5 *h5);
 
 /* Notes a negative result as a failure, and returns it. HDF5 refuses an identifier that is
  * negative, so the steps after a failure do no harm. */

@@ -10,13 +10,9 @@
 #include "base/limits.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "crystal/radii.h"
 #include "store/field_file.h"
-
-static gridgen_status damaged(const char *part, gridgen_error *err)
-{
-    return gg_bad_input(err, "the file is damaged at %s; make it again with `gridgen run`", part);
-}
+#include "store/h5_read.h"
+#include "store/stored_framework.h"
 
 bool gg_stored_is_named(const char *path)
 {
@@ -24,70 +20,10 @@ bool gg_stored_is_named(const char *path)
                         (const char *const[]){GG_FIELD_EXTENSION, ".hdf5", NULL}) >= 0;
 }
 
-static bool read_attribute(gg_h5 *h5, const char *name, hid_t type, void *value)
-{
-    hid_t attribute = H5Aopen(h5->file, name, H5P_DEFAULT), space = H5Aget_space(attribute);
-    bool is_read = H5Sget_simple_extent_npoints(space) == 1 && H5Aread(attribute, type, value) >= 0;
-    gg_h5_close(h5, space);
-    gg_h5_close(h5, attribute);
-    return is_read;
-}
-
-static gridgen_status read_text(gg_h5 *h5, const char *name, char **text, gridgen_error *err)
-{
-    char *stored = NULL;
-    hid_t type = gg_h5_text_type(h5);
-    bool is_read = read_attribute(h5, name, type, &stored);
-    gg_h5_close(h5, type);
-    if (!is_read)
-        return damaged(name, err);
-    *text = strdup(stored ? stored : "");
-    H5free_memory(stored);
-    if (!*text)
-        return gg_out_of_memory(err);
-    gg_text_keep_utf8(*text);
-    return GRIDGEN_OK;
-}
-
-/* Rank -1 if there is no such dataset. */
-static gg_h5_shape shape_of(gg_h5 *h5, const char *name)
-{
-    gg_h5_shape shape = {.rank = -1};
-    hid_t dataset = H5Dopen2(h5->file, name, H5P_DEFAULT), space = H5Dget_space(dataset);
-    if (H5Sget_simple_extent_ndims(space) <= (int)GG_COUNT(shape.size))
-        shape.rank = H5Sget_simple_extent_dims(space, shape.size, NULL);
-    gg_h5_close(h5, space);
-    gg_h5_close(h5, dataset);
-    return shape;
-}
-
-static bool has_shape(gg_h5 *h5, const char *name, gg_h5_shape expected)
-{
-    gg_h5_shape shape = shape_of(h5, name);
-    return shape.rank == expected.rank && memcmp(shape.size, expected.size, sizeof shape.size) == 0;
-}
-
-/* `shape` has one or two axes. */
-static gridgen_status read_numbers(gg_h5 *h5, const char *name, gg_h5_shape shape, double *values,
-                                   gridgen_error *err)
-{
-    if (!has_shape(h5, name, shape))
-        return damaged(name, err);
-    hid_t dataset = H5Dopen2(h5->file, name, H5P_DEFAULT);
-    hsize_t count = shape.size[0] * (shape.rank == 2 ? shape.size[1] : 1);
-    /* HDF5 gives zeros for values that were never stored. */
-    bool is_sound = (count == 0 || H5Dget_storage_size(dataset) > 0) &&
-                    H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0;
-    gg_h5_close(h5, dataset);
-    for (hsize_t n = 0; is_sound && n < count; n++)
-        is_sound = fabs(values[n]) <= GG_MAX_COORDINATE;
-    return is_sound ? GRIDGEN_OK : damaged(name, err);
-}
-
 static gridgen_status read_format(gg_stored *stored, gridgen_error *err)
 {
     char *format = NULL;
-    gridgen_status status = read_text(&stored->h5, "format", &format, err);
+    gridgen_status status = gg_h5_read_text(&stored->h5, "format", &format, err);
     bool is_ours = status == GRIDGEN_OK && strcmp(format, GG_FORMAT_NAME) == 0;
     free(format);
     if (status == GRIDGEN_OUT_OF_MEMORY)
@@ -95,87 +31,14 @@ static gridgen_status read_format(gg_stored *stored, gridgen_error *err)
     if (!is_ours)
         return gg_bad_input(err,
                             "gridgen did not write this HDF5 file; give one from `gridgen run`");
-    if (!read_attribute(&stored->h5, "format_version", H5T_NATIVE_INT32, &stored->format_version) ||
+    if (!gg_h5_read_attribute(&stored->h5, "format_version", H5T_NATIVE_INT32,
+                              &stored->format_version) ||
         stored->format_version < 1)
-        return damaged("format_version", err);
+        return gg_h5_damaged("format_version", err);
     if (stored->format_version > GG_FORMAT_VERSION)
         return gg_bad_input(err, "its format version is %d, newer than %d; update gridgen",
                             stored->format_version, GG_FORMAT_VERSION);
     return GRIDGEN_OK;
-}
-
-/* `column` holds three doubles an atom. */
-static gridgen_status read_atom_columns(gg_h5 *h5, gg_framework *framework, double *column,
-                                        gridgen_error *err)
-{
-    const size_t count = framework->atom_count;
-    gg_atom *atoms = framework->atoms;
-    gg_matrix inverse = gg_matrix_inverse(&framework->cell);
-    GG_TRY(read_numbers(h5, "/atoms/position", GG_H5_SHAPE(count, 3), column, err));
-    for (size_t n = 0; n < count; n++) {
-        gg_transform(&column[3 * n], &inverse, atoms[n].frac);
-        for (int k = 0; k < 3; k++) /* rounding must not carry an atom on a face across the cell */
-            atoms[n].frac[k] = fabs(atoms[n].frac[k]) < 1e-12 ? 0 : gg_wrap(atoms[n].frac[k]);
-    }
-    GG_TRY(read_numbers(h5, "/atoms/radius", GG_H5_SHAPE(count), column, err));
-    for (size_t n = 0; n < count; n++)
-        if (gg_radius_check(atoms[n].radius = column[n], err) != GRIDGEN_OK)
-            return damaged("/atoms/radius", err);
-    GG_TRY(read_numbers(h5, "/atoms/occupancy", GG_H5_SHAPE(count), column, err));
-    for (size_t n = 0; n < count; n++)
-        if ((atoms[n].occupancy = column[n]) < 0 || atoms[n].occupancy > 1)
-            return damaged("/atoms/occupancy", err);
-    GG_TRY(read_numbers(h5, "/atoms/number", GG_H5_SHAPE(count), column, err));
-    for (size_t n = 0; n < count; n++)
-        if ((atoms[n].number = (int32_t)column[n]) < 0 || atoms[n].number >= GG_ELEMENT_COUNT)
-            return damaged("/atoms/number", err);
-    return GRIDGEN_OK;
-}
-
-/* Without these two datasets, every atom blocks and has its element's mass. */
-static gridgen_status read_disorder(gg_h5 *h5, gg_framework *framework, double *column,
-                                    gridgen_error *err)
-{
-    const size_t count = framework->atom_count;
-    gg_atom *atoms = framework->atoms;
-    const bool has_masses = shape_of(h5, "/atoms/mass").rank >= 0;
-    if (has_masses)
-        GG_TRY(read_numbers(h5, "/atoms/mass", GG_H5_SHAPE(count), column, err));
-    for (size_t n = 0; n < count; n++) {
-        atoms[n].mass =
-            has_masses ? column[n] : atoms[n].occupancy * gg_elements[atoms[n].number].mass;
-        if (atoms[n].mass < 0)
-            return damaged("/atoms/mass", err);
-        framework->provenance.partial += atoms[n].occupancy < 1;
-    }
-    const bool has_blocks = shape_of(h5, "/atoms/blocks").rank >= 0;
-    if (has_blocks)
-        GG_TRY(read_numbers(h5, "/atoms/blocks", GG_H5_SHAPE(count), column, err));
-    for (size_t n = 0; n < count; n++)
-        atoms[n].blocks = !has_blocks || column[n] != 0;
-    return GRIDGEN_OK;
-}
-
-static gridgen_status read_framework(gg_h5 *h5, gg_framework *framework, gridgen_error *err)
-{
-    GG_TRY(read_text(h5, "name", &framework->name, err));
-    GG_TRY(read_numbers(h5, "/cell", GG_H5_SHAPE(3, 3), (double *)&framework->cell, err));
-    if (gg_cell_check(&framework->cell, err) != GRIDGEN_OK)
-        return damaged("/cell", err);
-    hsize_t count = shape_of(h5, "/atoms/radius").size[0];
-    if (count < 1 || count > GG_MAX_ATOMS)
-        return damaged("/atoms", err);
-
-    framework->atom_count = count;
-    framework->atoms = calloc(count, sizeof *framework->atoms);
-    double *column = calloc(3 * count, sizeof *column);
-    gridgen_status status = framework->atoms && column
-                                ? read_atom_columns(h5, framework, column, err)
-                                : gg_out_of_memory(err);
-    if (status == GRIDGEN_OK)
-        status = read_disorder(h5, framework, column, err);
-    free(column);
-    return status;
 }
 
 /* A box is not periodic, even one that happens to fit the cell. */
@@ -185,7 +48,7 @@ static gridgen_status read_periodicity(gg_stored *stored, gridgen_error *err)
     gridgen_status status = gg_json_parse(stored->settings, &settings, err);
     stored->grid.is_periodic = !cJSON_GetObjectItem(cJSON_GetObjectItem(settings, "grid"), "size");
     cJSON_Delete(settings);
-    return status == GRIDGEN_BAD_INPUT ? damaged("settings", err) : status;
+    return status == GRIDGEN_BAD_INPUT ? gg_h5_damaged("settings", err) : status;
 }
 
 /* With a cache that holds a chunk, reading it row by row inflates it only once. */
@@ -193,8 +56,8 @@ static gridgen_status open_field(gg_stored *stored, gridgen_error *err)
 {
     const char *path = stored->fields.paths[stored->chosen];
     const int32_t *n = stored->grid.shape;
-    if (!has_shape(&stored->h5, path, GG_H5_SHAPE(n[0], n[1], n[2])))
-        return damaged(path, err);
+    if (!gg_h5_has_shape(&stored->h5, path, GG_H5_SHAPE(n[0], n[1], n[2])))
+        return gg_h5_damaged(path, err);
     hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
     if (H5Pset_chunk_cache(access, H5D_CHUNK_CACHE_NSLOTS_DEFAULT, GG_STORED_CACHE_BYTES,
                            H5D_CHUNK_CACHE_W0_DEFAULT) >= 0)
@@ -203,7 +66,7 @@ static gridgen_status open_field(gg_stored *stored, gridgen_error *err)
     bool is_sound =
         stored->dataset >= 0 && gg_chunk_layout_read(&stored->h5, stored->dataset, &stored->chunks);
     return is_sound ? gg_chunk_check_filters(&stored->h5, stored->dataset, err)
-                    : damaged(path, err);
+                    : gg_h5_damaged(path, err);
 }
 
 static void list_fields(gg_stored *stored)
@@ -227,24 +90,24 @@ static gridgen_status read_grid(gg_stored *stored, gridgen_error *err)
 {
     gg_h5 *h5 = &stored->h5;
     gridgen_grid *grid = &stored->grid;
-    GG_TRY(read_numbers(h5, "/origin", GG_H5_SHAPE(3), grid->origin, err));
-    GG_TRY(read_numbers(h5, "/step", GG_H5_SHAPE(3, 3), (double *)grid->step, err));
-    gg_h5_shape shape = shape_of(h5, "/distance");
+    GG_TRY(gg_h5_read_numbers(h5, "/origin", GG_H5_SHAPE(3), grid->origin, err));
+    GG_TRY(gg_h5_read_numbers(h5, "/step", GG_H5_SHAPE(3, 3), (double *)grid->step, err));
+    gg_h5_shape shape = gg_h5_shape_of(h5, "/distance");
     for (int k = 0; k < 3; k++) {
         if (shape.rank != 3 || shape.size[k] < 1 || shape.size[k] > GG_MAX_AXIS_POINTS)
-            return damaged("/distance", err);
+            return gg_h5_damaged("/distance", err);
         grid->shape[k] = (int32_t)shape.size[k];
     }
     if (gg_grid_check(grid, err) != GRIDGEN_OK)
-        return damaged("/step or /distance", err);
+        return gg_h5_damaged("/step or /distance", err);
     GG_TRY(open_field(stored, err));
-    stored->has_nearest = has_shape(h5, "/nearest", shape);
+    stored->has_nearest = gg_h5_has_shape(h5, "/nearest", shape);
     return read_periodicity(stored, err);
 }
 
 typedef char dataset_name[96];
 
-/* Each guest has an energy, and those follow the distance. */
+/* The guests are in the order of their energies, which follow the distance among the fields. */
 const char *gg_stored_blocked_guest(const gg_stored *stored, size_t set)
 {
     return set < stored->blocked_probes
@@ -259,7 +122,7 @@ static gg_h5_shape find_blocking(gg_stored *stored, size_t probe, const char *gu
         snprintf(name, sizeof(dataset_name), "/adsorption/%s/blocking", guest);
     else
         snprintf(name, sizeof(dataset_name), "/pores/probe_%zu/blocking", probe);
-    return shape_of(&stored->h5, name);
+    return gg_h5_shape_of(&stored->h5, name);
 }
 
 static void count_blocked(gg_stored *stored)
@@ -286,18 +149,19 @@ static gridgen_status read_all(const char *path, gg_stored *stored, gridgen_erro
         return gg_bad_input(err, "this is not an HDF5 file, or it is damaged or cut short; "
                                  "make it again with `gridgen run`");
     GG_TRY(read_format(stored, err));
-    GG_TRY(read_text(&stored->h5, "generator", &stored->generator, err));
-    GG_TRY(read_text(&stored->h5, "settings", &stored->settings, err));
-    GG_TRY(read_framework(&stored->h5, &stored->framework, err));
+    GG_TRY(gg_h5_read_text(&stored->h5, "generator", &stored->generator, err));
+    GG_TRY(gg_h5_read_text(&stored->h5, "settings", &stored->settings, err));
+    GG_TRY(gg_stored_read_framework(&stored->h5, &stored->framework, err));
     list_fields(stored);
     count_blocked(stored);
     return read_grid(stored, err);
 }
 
-/* Names the file. After an I/O error or a failed allocation, the machine is to blame for whatever
- * seemed wrong or missing. Callers clear errno before they read: progress shown on a closed
- * terminal leaves EIO there. */
-static gridgen_status verdict(const gg_stored *stored, gridgen_status status, gridgen_error *err)
+/* Puts the file's name before a failure's message. After an I/O error or a failed allocation, it
+ * reports that, and not the damage that the read seemed to find. Callers clear errno before they
+ * read, since progress shown on a closed terminal leaves EIO there. */
+static gridgen_status finish_read(const gg_stored *stored, gridgen_status status,
+                                  gridgen_error *err)
 {
     if (stored->h5.machine_fault)
         errno = stored->h5.machine_fault;
@@ -310,7 +174,7 @@ gridgen_status gg_stored_open(const char *path, gg_stored *stored, gridgen_error
 {
     errno = 0;
     *stored = (gg_stored){.path = path, .dataset = H5I_INVALID_HID};
-    return verdict(stored, read_all(path, stored, err), err);
+    return finish_read(stored, read_all(path, stored, err), err);
 }
 
 gridgen_status gg_stored_choose_field(gg_stored *stored, size_t field, gridgen_error *err)
@@ -320,7 +184,7 @@ gridgen_status gg_stored_choose_field(gg_stored *stored, size_t field, gridgen_e
     stored->dataset = H5I_INVALID_HID;
     stored->chunks = (gg_chunk_layout){0};
     stored->chosen = field;
-    return verdict(stored, open_field(stored, err), err);
+    return finish_read(stored, open_field(stored, err), err);
 }
 
 /* Chunks of another shape would be unpacked again for every row, and are left to HDF5. */
@@ -333,7 +197,7 @@ static gridgen_status check_chunks(gg_stored *stored, const gg_stored_points *po
         for (hsize_t j = 0; status == GRIDGEN_OK && j < points->count[1]; j++)
             status = gg_chunk_check(&stored->chunks, stored->dataset, first[0] + i * stride[0],
                                     first[1] + j * stride[1], err);
-    return status == GRIDGEN_BAD_INPUT ? damaged(stored->fields.paths[stored->chosen], err)
+    return status == GRIDGEN_BAD_INPUT ? gg_h5_damaged(stored->fields.paths[stored->chosen], err)
                                        : status;
 }
 
@@ -341,8 +205,8 @@ gridgen_status gg_stored_read_field(gg_stored *stored, const gg_stored_points *p
                                     float *values, gridgen_error *err)
 {
     errno = 0;
-    GG_TRY(verdict(stored, check_chunks(stored, points, err), err));
-    GG_TRY(verdict(stored, gg_h5_check_memory(err), err));
+    GG_TRY(finish_read(stored, check_chunks(stored, points, err), err));
+    GG_TRY(finish_read(stored, gg_h5_check_memory(err), err));
     const hsize_t *count = points->count;
     hid_t whole = H5Dget_space(stored->dataset), part = H5Screate_simple(3, count, NULL);
     bool is_sound =
@@ -353,8 +217,9 @@ gridgen_status gg_stored_read_field(gg_stored *stored, const gg_stored_points *p
     gg_h5_close(&stored->h5, whole);
     for (hsize_t n = 0; is_sound && n < count[0] * count[1] * count[2]; n++)
         is_sound = isfinite(values[n]);
-    return verdict(stored,
-                   is_sound ? GRIDGEN_OK : damaged(stored->fields.paths[stored->chosen], err), err);
+    return finish_read(
+        stored, is_sound ? GRIDGEN_OK : gg_h5_damaged(stored->fields.paths[stored->chosen], err),
+        err);
 }
 
 gridgen_status gg_stored_read_blocking(gg_stored *stored, size_t set, double **rows, size_t *count,
@@ -365,27 +230,29 @@ gridgen_status gg_stored_read_blocking(gg_stored *stored, size_t set, double **r
     *rows = NULL;
     *count = find_blocking(stored, set, gg_stored_blocked_guest(stored, set), name).size[0];
     if (*count > GG_MAX_SITE_IMAGES)
-        return verdict(stored, damaged(name, err), err);
+        return finish_read(stored, gg_h5_damaged(name, err), err);
     if (!(*rows = calloc(*count + 1, 4 * sizeof **rows)))
         return gg_out_of_memory(err);
-    gridgen_status status = read_numbers(&stored->h5, name, GG_H5_SHAPE(*count, 4), *rows, err);
+    gridgen_status status =
+        gg_h5_read_numbers(&stored->h5, name, GG_H5_SHAPE(*count, 4), *rows, err);
     for (size_t n = 0; status == GRIDGEN_OK && n < *count; n++)
         if ((*rows)[4 * n + 3] < 0)
-            status = damaged(name, err);
-    return verdict(stored, status, err);
+            status = gg_h5_damaged(name, err);
+    return finish_read(stored, status, err);
 }
 
-/* Adds the dataset `name` of the graph to `parent`, with as many rows as `model` has. */
+/* Adds the graph's dataset `name` to `parent`. It must have as many rows as the dataset `model`. */
 static gridgen_status read_graph_rows(gg_h5 *h5, gridgen_result *parent, const char *name,
                                       const char *model, size_t columns, gridgen_error *err)
 {
-    const size_t rows = shape_of(h5, model).size[0];
+    const size_t rows = gg_h5_shape_of(h5, model).size[0];
     if (rows > GG_MAX_SITE_IMAGES)
-        return damaged(model, err);
+        return gg_h5_damaged(model, err);
     double *values =
         gg_add_array(parent, gg_path_name(name), GRIDGEN_FLOAT64, rows, columns, NULL, NULL);
-    return values ? read_numbers(h5, name, columns ? GG_H5_SHAPE(rows, columns) : GG_H5_SHAPE(rows),
-                                 values, err)
+    return values ? gg_h5_read_numbers(h5, name,
+                                       columns ? GG_H5_SHAPE(rows, columns) : GG_H5_SHAPE(rows),
+                                       values, err)
                   : gg_out_of_memory(err);
 }
 
@@ -401,7 +268,7 @@ static gridgen_status read_graph(gg_h5 *h5, gridgen_result *graph, gridgen_error
     }
     const char *const path = "/pores/graph/path";
     GG_TRY(read_graph_rows(h5, graph, path, path, 4, err));
-    return gg_result_length(graph, "path") > 1 ? GRIDGEN_OK : damaged(path, err);
+    return gg_result_length(graph, "path") > 1 ? GRIDGEN_OK : gg_h5_damaged(path, err);
 }
 
 gridgen_status gg_stored_read_graph(gg_stored *stored, gridgen_result **graph, gridgen_error *err)
@@ -409,10 +276,10 @@ gridgen_status gg_stored_read_graph(gg_stored *stored, gridgen_result **graph, g
     errno = 0;
     *graph = NULL;
     if (H5Lexists(stored->h5.file, "/pores/graph", H5P_DEFAULT) <= 0)
-        return verdict(stored, GRIDGEN_OK, err);
+        return finish_read(stored, GRIDGEN_OK, err);
     gridgen_result *root = gg_result_new(GRIDGEN_RECORD);
-    return gg_result_finish(verdict(stored, read_graph(&stored->h5, root, err), err), root, graph,
-                            err);
+    return gg_result_finish(finish_read(stored, read_graph(&stored->h5, root, err), err), root,
+                            graph, err);
 }
 
 void gg_stored_close(gg_stored *stored)

@@ -32,7 +32,7 @@ bool gg_stored_is_named(const char *path);
  * is bad input, and the message names it. The caller closes `stored`, after a failure too. */
 gridgen_status gg_stored_open(const char *path, gg_stored *stored, gridgen_error *err);
 
-/* Has one of the `fields` read from now on. The message names the file. */
+/* Chooses which of the `fields` gg_stored_read_field reads. The message names the file. */
 gridgen_status gg_stored_choose_field(gg_stored *stored, size_t field, gridgen_error *err);
 
 /* Along each axis, every stride-th point of the grid from the first. */
@@ -44,7 +44,7 @@ typedef struct {
 gridgen_status gg_stored_read_field(gg_stored *stored, const gg_stored_points *points,
                                     float *values, gridgen_error *err);
 
-/* Sets of blocking spheres are numbered with the probes' first. NULL for one of those. */
+/* The guest of a set of blocking spheres, or NULL for a probe's. The probes' sets come first. */
 const char *gg_stored_blocked_guest(const gg_stored *stored, size_t set);
 
 /* Rows of fractional centre and radius. The caller frees `*rows`, after a failure too.
