@@ -7,25 +7,33 @@
 #include "store/stored.h"
 #include "store/structure_file.h"
 
-static gridgen_status print_stored(const gg_stored *stored, const gg_settings *settings,
-                                   gridgen_error *err)
+static gridgen_status print_stored_json(const gg_stored *stored, gridgen_error *err)
 {
-    if (settings->json) {
-        cJSON *stored_settings;
-        GG_TRY(gg_json_parse(stored->settings, &stored_settings, err));
-        gridgen_result *report = gg_result_new(GRIDGEN_RECORD);
-        gg_describe_framework(&stored->framework, &(gg_warnings){0}, report);
-        gg_add_array(report, "shape", GRIDGEN_INT32, 3, 0, stored->grid.shape, NULL);
-        gg_add_integer(report, "format_version", stored->format_version);
-        gg_add_text(report, "generator", stored->generator);
-        gg_add_json(report, "settings", stored_settings);
-        cJSON_Delete(stored_settings);
-        return gg_print_and_free(report, err);
-    }
+    cJSON *settings;
+    GG_TRY(gg_json_parse(stored->settings, &settings, err));
+    gridgen_result *report = gg_result_new(GRIDGEN_RECORD);
+    gg_describe_framework(&stored->framework, &(gg_warnings){0}, report);
+    gg_add_array(report, "shape", GRIDGEN_INT32, 3, 0, stored->grid.shape, NULL);
+    gg_stored_list_arrays(stored, gg_add_list(report, "arrays", NULL));
+    gg_add_integer(report, "format_version", stored->format_version);
+    gg_add_text(report, "generator", stored->generator);
+    gg_add_json(report, "settings", settings);
+    cJSON_Delete(settings);
+    return gg_print_and_free(report, err);
+}
+
+static gridgen_status print_stored(const gg_stored *stored, gridgen_error *err)
+{
+    gridgen_result *arrays = gg_result_new(GRIDGEN_LIST);
+    gg_stored_list_arrays(stored, arrays);
+    GG_TRY(gg_result_finish(GRIDGEN_OK, arrays, &arrays, err));
     gg_print_framework(&stored->framework);
     gg_print_grid(&stored->grid);
+    for (const gridgen_result *array = arrays->first; array; array = array->next)
+        gg_print_line(array == arrays->first ? "arrays" : "", "%s", gg_result_text(array, ""));
     gg_print_line("format", "version %d, from %s", stored->format_version, stored->generator);
     gg_print_line("settings", "%s", stored->settings);
+    gridgen_result_free(arrays);
     return GRIDGEN_OK;
 }
 
@@ -36,7 +44,7 @@ static gridgen_status describe_stored(const char *path, const gg_settings *setti
     gg_stored stored;
     gridgen_status status = gg_stored_open(path, &stored, err);
     if (status == GRIDGEN_OK)
-        status = print_stored(&stored, settings, err);
+        status = settings->json ? print_stored_json(&stored, err) : print_stored(&stored, err);
     gg_stored_close(&stored);
     return status;
 }

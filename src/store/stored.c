@@ -14,6 +14,10 @@
 #include "store/h5_read.h"
 #include "store/stored_framework.h"
 
+#define LABEL_PATH "/pores/probe_%zu/label"
+
+typedef char dataset_name[96];
+
 bool gg_stored_is_named(const char *path)
 {
     return gg_text_find(gg_path_extension(path),
@@ -86,6 +90,16 @@ static void list_fields(gg_stored *stored)
         gg_field_list_add(&stored->fields, "potential");
 }
 
+static void count_labelled(gg_stored *stored, gg_h5_shape shape)
+{
+    for (; stored->labelled_probes < GG_MAX_PROBES; stored->labelled_probes++) {
+        dataset_name name;
+        snprintf(name, sizeof name, LABEL_PATH, stored->labelled_probes);
+        if (!gg_h5_has_shape(&stored->h5, name, shape))
+            return;
+    }
+}
+
 static gridgen_status read_grid(gg_stored *stored, gridgen_error *err)
 {
     gg_h5 *h5 = &stored->h5;
@@ -102,10 +116,9 @@ static gridgen_status read_grid(gg_stored *stored, gridgen_error *err)
         return gg_h5_damaged("/step or /distance", err);
     GG_TRY(open_field(stored, err));
     stored->has_nearest = gg_h5_has_shape(h5, "/nearest", shape);
+    count_labelled(stored, shape);
     return read_periodicity(stored, err);
 }
-
-typedef char dataset_name[96];
 
 /* The guests are in the order of their energies, which follow the distance among the fields. */
 const char *gg_stored_blocked_guest(const gg_stored *stored, size_t set)
@@ -175,6 +188,19 @@ gridgen_status gg_stored_open(const char *path, gg_stored *stored, gridgen_error
     errno = 0;
     *stored = (gg_stored){.path = path, .dataset = H5I_INVALID_HID};
     return finish_read(stored, read_all(path, stored, err), err);
+}
+
+void gg_stored_list_arrays(const gg_stored *stored, gridgen_result *list)
+{
+    for (size_t n = 0; n < stored->fields.count; n++)
+        gg_add_text(list, NULL, stored->fields.paths[n]);
+    if (stored->has_nearest)
+        gg_add_text(list, NULL, "/nearest");
+    for (size_t probe = 0; probe < stored->labelled_probes; probe++) {
+        dataset_name name;
+        snprintf(name, sizeof name, LABEL_PATH, probe);
+        gg_add_text(list, NULL, name);
+    }
 }
 
 gridgen_status gg_stored_choose_field(gg_stored *stored, size_t field, gridgen_error *err)

@@ -22,6 +22,7 @@ typedef struct {
     gg_framework framework;
     gridgen_grid grid;
     bool has_nearest;
+    size_t labelled_probes;                /* how many have labels: all or none */
     size_t blocked_probes, blocked_guests; /* how many have blocking spheres: all or none */
 } gg_stored;
 
@@ -31,6 +32,9 @@ bool gg_stored_is_named(const char *path);
 /* Reads all but the field's values. A file that is not gridgen's, is damaged or has a newer format
  * is bad input, and the message names it. The caller closes `stored`, after a failure too. */
 gridgen_status gg_stored_open(const char *path, gg_stored *stored, gridgen_error *err);
+
+/* Adds the path of each array on the grid, such as "/energy/CH4", to a list of a result. */
+void gg_stored_list_arrays(const gg_stored *stored, gridgen_result *list);
 
 /* Chooses which of the `fields` gg_stored_read_field reads. The message names the file. */
 gridgen_status gg_stored_choose_field(gg_stored *stored, size_t field, gridgen_error *err);

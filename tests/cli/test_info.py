@@ -5,7 +5,7 @@ from pathlib import Path
 
 import h5py
 from outputs import names
-from program import CUBE, call, refusal, report, save
+from program import CUBE, ROOT, call, refusal, report, save
 from structures import WITH_OCCUPANCY, cif, group
 
 
@@ -26,6 +26,21 @@ def test_info_writes_only_where_it_is_told():
     report("info", save("job.json", {"framework": "a.json", "output": "field.h5"}))
     assert names() == ["a.json", "job.json"]
     assert json.loads(Path("a.json").read_text()) == CUBE
+
+
+def test_info_lists_every_array_on_the_grid():
+    path = ROOT / "tests/fixtures/journal-2/pair.h5"
+    on_grid = set()
+    with h5py.File(path) as file:
+        shape = file["distance"].shape
+        file.visititems(
+            lambda _, item: (
+                on_grid.add(item.name) if getattr(item, "shape", None) == shape else None
+            )
+        )
+    assert {"/energy/He", "/potential", "/pores/probe_1/label"} <= on_grid
+    assert sorted(report("info", path)["arrays"]) == sorted(on_grid)
+    assert on_grid <= set(call("info", path).stdout.split())
 
 
 def test_info_refuses_other_hdf5_files():
