@@ -6,10 +6,6 @@
 #include "base/json.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "store/pending.h"
-
-/* An atom's line is no shorter than this. */
-enum { LEAST_ATOM_BYTES = 40 };
 
 /* False without memory. */
 static bool print_string(FILE *out, const char *text)
@@ -31,7 +27,8 @@ static void print_triple(FILE *out, const double values[3])
             gg_text_from_number(values[1], text[1]), gg_text_from_number(values[2], text[2]));
 }
 
-/* The mass of a full atom, from which reading gets the atom's own again: the shortest that does. */
+/* The mass at full occupancy. Of the values that give the atom's exact mass again when they are
+ * read, it prefers one with few digits. */
 static double full_mass(const gg_atom *atom)
 {
     const double quotient = atom->mass / atom->occupancy;
@@ -70,7 +67,7 @@ static bool print_atom(FILE *out, const gg_atom *atom, const gg_framework *frame
     return true;
 }
 
-/* One atom a line, which cJSON's printer cannot do. */
+/* One atom a line, which cJSON's printer cannot do. False without memory. */
 static bool print_framework(FILE *out, const gg_framework *framework)
 {
     fputs("{\n  \"name\": ", out);
@@ -93,19 +90,10 @@ static bool print_framework(FILE *out, const gg_framework *framework)
     return is_whole;
 }
 
-gridgen_status gg_write_framework_json(const gg_framework *framework, const char *path,
-                                       gg_warnings *warnings, gridgen_error *err)
+void gg_print_framework_json(FILE *out, const gg_framework *framework, gg_warnings *warnings)
 {
-    gg_pending file = {0};
-    gridgen_status status =
-        gg_pending_open(&file, path, framework->atom_count * LEAST_ATOM_BYTES, err);
-    if (status == GRIDGEN_OK && !print_framework(file.stream, framework))
-        status = gg_out_of_memory(err);
-    if (status == GRIDGEN_OK && ftell(file.stream) > (long)GG_MAX_JSON_BYTES)
+    warnings->is_incomplete |= !print_framework(out, framework);
+    if (ftell(out) > (long)GG_MAX_JSON_BYTES)
         gg_warn(warnings, "the JSON written is over the limit of %zu MiB that gridgen reads",
                 GG_MAX_JSON_BYTES >> 20);
-    if (status == GRIDGEN_OK)
-        status = gg_pending_commit(&(gg_pending *){&file}, 1, err);
-    gg_pending_discard(&file);
-    return status;
 }

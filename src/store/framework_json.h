@@ -2,12 +2,13 @@
 #ifndef GG_STORE_FRAMEWORK_JSON_H
 #define GG_STORE_FRAMEWORK_JSON_H
 
+#include <stdio.h>
+
 #include "base/error.h"
 #include "crystal/framework.h"
 
-/* Writes the cell's vectors and every atom, so that they read back with the same bits. Radii that
- * came from a table are left to the table. Warns if the file is too large to be read back. */
-gridgen_status gg_write_framework_json(const gg_framework *framework, const char *path,
-                                       gg_warnings *warnings, gridgen_error *err);
+/* A gg_structure_printer for the cell's vectors and every atom, which read back with the same bits.
+ * Radii that came from a table are left to the table. Warns if the file is too large to be read. */
+void gg_print_framework_json(FILE *out, const gg_framework *framework, gg_warnings *warnings);
 
 #endif

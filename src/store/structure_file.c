@@ -22,14 +22,15 @@ typedef struct {
     const char *typed_label; /* one that is more than an element and a number; or NULL */
 } blocking_atoms;
 
-/* An atom also stands for the sites that yielded to it, which are not written. */
+/* It includes the occupancies of the atom's lesser alternatives, which are not written. */
 static double occupancy_of(const gg_atom *atom)
 {
     const double occupancy = fmax(atom->occupancy, atom->weight);
     return occupancy < 1 - 1e-9 ? occupancy : 1;
 }
 
-/* As Oa and C_R do, by which a force field may go; O12 and O1W only count atoms. */
+/* True for a label such as Oa or C_R, which a force field may take for a type. Labels such as O12
+ * and O1W only number the atoms. */
 static bool names_type(const char *label, const gg_atom *atom)
 {
     const char *symbol = gg_elements[atom->number].symbol;
@@ -76,8 +77,8 @@ static const char *name_as_word(const gg_framework *framework, char word[WORD_SI
     return word;
 }
 
-/* Lengths and angles give a right-handed cell. A left-handed one becomes -a, -b and -c, which has
- * the same, so that the crystal is not turned into its mirror image. */
+/* Lengths and angles always read back as a right-handed cell. So a left-handed cell is written as
+ * -a, -b and -c, which has the same lengths and angles, and the crystal is not mirrored. */
 static bool reverses_axes(const gg_framework *framework, gg_warnings *warnings)
 {
     const bool is_left_handed = gg_matrix_determinant(&framework->cell) < 0;
@@ -262,5 +263,5 @@ gridgen_status gg_write_structure(const gg_framework *framework, const char *pat
         return gg_bad_input(
             err, "%s: this format is not written; end the name in .json, .cif, .cssr or .xyz",
             path);
-    return gg_write_framework_json(framework, path, warnings, err);
+    return write_with(gg_print_framework_json, framework, path, warnings, err);
 }

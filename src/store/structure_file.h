@@ -7,7 +7,8 @@
 
 #include "crystal/framework.h"
 
-/* Write errors stay in the stream. The warnings tell what the format cannot hold. */
+/* Write errors stay in the stream. The warnings tell what the format cannot hold, and are marked
+ * as incomplete if memory runs out. */
 typedef void gg_structure_printer(FILE *out, const gg_framework *framework, gg_warnings *warnings);
 
 gg_structure_printer gg_print_cif, gg_print_cssr, gg_print_xyz;
