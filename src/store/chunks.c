@@ -34,15 +34,16 @@ struct gg_chunks {
     worker *workers;
     int worker_count;
     gg_thread_pool pool;
-    const gg_stored_slab *slab; /* that is being packed, */
-    size_t first;               /* from this chunk on */
+    const gg_stored_slab *slab; /* the one being packed */
+    size_t first;               /* the number in that slab of packed[0] */
     packed_chunk *packed;
     size_t packed_count, packed_capacity;
     size_t packed_bytes; /* the most that a chunk can take */
 };
 
-/* Distances become multiples of the largest power of two that moves none by more than `precision`,
- * which clears their low bits. Adding the result to a smaller float does that rounding. */
+/* Distances are rounded to multiples of the largest power of two that changes none by more than
+ * `precision`, which clears their low bits. This gives 2²³ times that unit: a float's last bit is
+ * then worth the unit, so adding it to a smaller value and taking it away does the rounding. */
 static float rounder_for(double precision)
 {
     return precision > 0 ? (float)ldexp(0x1p23, ilogb(2 * fmin(precision, 0x1p40))) : 0;

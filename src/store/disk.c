@@ -23,7 +23,7 @@ gridgen_status gg_cannot_write(const char *path, int cause, gridgen_error *err)
 gridgen_status gg_disk_make_folders(char *file, const char *shown, gridgen_error *err)
 {
     for (char *slash = strchr(file + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        /* Such a path names no file until the folder is made, and then may name an input. */
+        /* "new/../a.cif" passes the check against inputs only because "new" is not there yet. */
         bool leads_back = strstr(slash, "/../") != NULL;
         *slash = '\0';
         bool exists =

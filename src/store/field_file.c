@@ -16,28 +16,28 @@
 
 #define ANGSTROM "angstrom"
 
-/* Held around every use of HDF5, which may not be thread-safe, and around no computing. */
-static pthread_mutex_t library = PTHREAD_MUTEX_INITIALIZER;
+/* Held around every call of HDF5, which may not be thread-safe. No computing is done under it. */
+static pthread_mutex_t hdf5_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* What is made before the lock is taken. */
+/* What is header before the lock is taken. */
 typedef struct {
     char *settings, *warnings; /* JSON */
     gridgen_result *atoms;
     gg_field_list fields;
     gg_graph_view graph;
     double *axis; /* a double for each point of the longest axis */
-} header;
+} file_header;
 
 /* store/ownership.c counts on the order of the first two texts. */
-static void put_attributes(gg_h5 *h5, const gg_field_contents *contents, const header *made)
+static void put_attributes(gg_h5 *h5, const gg_field_contents *contents, const file_header *header)
 {
     const int32_t version = GG_FORMAT_VERSION;
     gg_h5_put_text(h5, h5->file, "format", GG_FORMAT_NAME);
     gg_h5_put_attribute(h5, h5->file, "format_version", H5T_NATIVE_INT32, &version);
     gg_h5_put_text(h5, h5->file, "generator", GG_GENERATOR);
     gg_h5_put_text(h5, h5->file, "name", contents->framework->name);
-    gg_h5_put_text(h5, h5->file, "settings", made->settings);
-    gg_h5_put_text(h5, h5->file, "warnings", made->warnings);
+    gg_h5_put_text(h5, h5->file, "settings", header->settings);
+    gg_h5_put_text(h5, h5->file, "warnings", header->warnings);
 }
 
 static void put_atoms(gg_h5 *h5, const gridgen_result *atoms)
@@ -142,7 +142,7 @@ static void create_arrays(gg_field_file *file)
     gg_h5_close(h5, layout);
 }
 
-/* More than real fields shrink by, so that a file that would fit is not refused. */
+/* A compression ratio higher than real fields reach, so that no file that would fit is refused. */
 static uint64_t best_ratio(const gg_compression *compression)
 {
     return !compression->is_on ? 1 : compression->precision > 0 ? 100 : 10;
@@ -173,23 +173,23 @@ static void close_hdf5(gg_field_file *file, bool is_whole)
     file->is_open = false;
 }
 
-static gridgen_status create(gg_field_file *file, const header *made, gg_pending *pending,
+static gridgen_status create(gg_field_file *file, const file_header *header, gg_pending *pending,
                              gridgen_error *err)
 {
     const gg_field_contents *contents = file->contents;
     gg_h5 *h5 = &file->h5;
     GG_TRY(gg_h5_create(h5, pending, err));
     file->is_open = true;
-    put_attributes(h5, contents, made);
-    put_atoms(h5, made->atoms);
-    put_geometry(h5, contents, made->axis);
+    put_attributes(h5, contents, header);
+    put_atoms(h5, header->atoms);
+    put_geometry(h5, contents, header->axis);
     gg_h5_put_result(h5, h5->file, gridgen_result_find(contents->result, "pores"));
     gg_h5_put_result(h5, h5->file, gridgen_result_find(contents->result, "adsorption"));
     create_arrays(file);
     name_axes(file);
     if (contents->has_view)
-        GG_TRY(gg_view_write(h5, contents->grid, &made->fields, err));
-    gg_graph_view_write(h5, &made->graph);
+        GG_TRY(gg_view_write(h5, contents->grid, &header->fields, err));
+    gg_graph_view_write(h5, &header->graph);
     if (!file->chunks) {
         file->descriptor = gg_h5_copy_descriptor(h5);
         close_hdf5(file, !h5->has_failed);
@@ -197,7 +197,7 @@ static gridgen_status create(gg_field_file *file, const header *made, gg_pending
     return status_of(file, err);
 }
 
-/* Room in one piece is written faster. A filesystem that refuses is written all the same. */
+/* Space that is reserved in one piece is faster to write. A failure here does no harm. */
 static void preallocate(const gg_field_file *file)
 {
     const off_t bytes = gg_grid_points(file->contents->grid) * GG_VALUE_BYTES;
@@ -205,7 +205,7 @@ static void preallocate(const gg_field_file *file)
         fallocate(file->descriptor, FALLOC_FL_KEEP_SIZE, file->offsets[n], bytes);
 }
 
-static gridgen_status prepare(gg_field_file *file, header *made, gridgen_error *err)
+static gridgen_status prepare(gg_field_file *file, file_header *header, gridgen_error *err)
 {
     const gg_field_contents *contents = file->contents;
     const int32_t *n = contents->grid->shape;
@@ -215,29 +215,30 @@ static gridgen_status prepare(gg_field_file *file, header *made, gridgen_error *
         return gg_out_of_memory(err);
     file->datasets = calloc(contents->array_count, sizeof *file->datasets);
     file->offsets = calloc(contents->array_count, sizeof *file->offsets);
-    made->settings = gg_result_json(gridgen_result_find(contents->result, "settings"));
-    made->warnings = gg_result_json(gridgen_result_find(contents->result, "warnings"));
-    made->axis = calloc((size_t)n[0] + (size_t)n[1] + (size_t)n[2], sizeof *made->axis);
-    if (!file->datasets || !file->offsets || !made->settings || !made->warnings || !made->axis)
+    header->settings = gg_result_json(gridgen_result_find(contents->result, "settings"));
+    header->warnings = gg_result_json(gridgen_result_find(contents->result, "warnings"));
+    header->axis = calloc((size_t)n[0] + (size_t)n[1] + (size_t)n[2], sizeof *header->axis);
+    if (!file->datasets || !file->offsets || !header->settings || !header->warnings ||
+        !header->axis)
         return gg_out_of_memory(err);
     if (contents->has_view)
         GG_TRY(gg_graph_view_build(gridgen_result_find(contents->result, "pores/graph"),
-                                   &contents->framework->cell, &made->graph, err));
+                                   &contents->framework->cell, &header->graph, err));
     for (const gridgen_result *array = contents->arrays->first; array; array = array->next)
-        gg_field_list_add(&made->fields, gg_result_text(array, "name"));
-    made->atoms = gg_result_new(GRIDGEN_RECORD);
-    gg_describe_atoms(contents->framework, made->atoms);
-    return gg_result_finish(GRIDGEN_OK, made->atoms, &made->atoms, err);
+        gg_field_list_add(&header->fields, gg_result_text(array, "name"));
+    header->atoms = gg_result_new(GRIDGEN_RECORD);
+    gg_describe_atoms(contents->framework, header->atoms);
+    return gg_result_finish(GRIDGEN_OK, header->atoms, &header->atoms, err);
 }
 
-static gridgen_status add_sidecar(const gg_field_contents *contents, const header *made,
+static gridgen_status add_sidecar(const gg_field_contents *contents, const file_header *header,
                                   gg_outputs *outputs, gridgen_error *err)
 {
     gg_pending *sidecar;
     GG_TRY(gg_outputs_open(outputs, gg_path_with_extension(contents->path, GG_SIDECAR_EXTENSION), 0,
                            &sidecar, err));
     gg_sidecar_print(sidecar->stream, contents->path, contents->framework, contents->grid,
-                     &made->fields, &made->graph);
+                     &header->fields, &header->graph);
     return GRIDGEN_OK;
 }
 
@@ -245,28 +246,28 @@ gridgen_status gg_field_file_begin(gg_field_file *file, const gg_field_contents 
                                    gg_outputs *outputs, gridgen_error *err)
 {
     *file = (gg_field_file){.contents = contents, .descriptor = -1};
-    header made = {0};
+    file_header header = {0};
     gg_pending *pending = NULL;
-    gridgen_status status = prepare(file, &made, err);
+    gridgen_status status = prepare(file, &header, err);
     if (status == GRIDGEN_OK)
         status = gg_outputs_add(outputs, strdup(contents->path), &pending, err);
     if (status == GRIDGEN_OK)
         status =
             gg_pending_prepare(pending, pending->path, gg_field_file_least_bytes(contents), err);
     if (status == GRIDGEN_OK) {
-        pthread_mutex_lock(&library);
-        status = create(file, &made, pending, err);
-        pthread_mutex_unlock(&library);
+        pthread_mutex_lock(&hdf5_lock);
+        status = create(file, &header, pending, err);
+        pthread_mutex_unlock(&hdf5_lock);
     }
     if (status == GRIDGEN_OK && !file->chunks)
         preallocate(file);
     if (status == GRIDGEN_OK && contents->has_view)
-        status = add_sidecar(contents, &made, outputs, err);
-    free(made.settings);
-    free(made.warnings);
-    free(made.axis);
-    gridgen_result_free(made.atoms);
-    gg_graph_view_free(&made.graph);
+        status = add_sidecar(contents, &header, outputs, err);
+    free(header.settings);
+    free(header.warnings);
+    free(header.axis);
+    gridgen_result_free(header.atoms);
+    gg_graph_view_free(&header.graph);
     return status;
 }
 
@@ -276,9 +277,9 @@ static gridgen_status write_compressed(gg_field_file *file, const gg_stored_slab
     for (size_t done = 0, count; (count = gg_chunks_pack(file->chunks, slab, done));
          done += count) {
         GG_TRY(gg_h5_check_memory(err));
-        pthread_mutex_lock(&library);
+        pthread_mutex_lock(&hdf5_lock);
         gg_chunks_store(file->chunks, &file->h5, file->datasets);
-        pthread_mutex_unlock(&library);
+        pthread_mutex_unlock(&hdf5_lock);
         GG_TRY(status_of(file, err));
     }
     return GRIDGEN_OK;
@@ -301,9 +302,9 @@ gridgen_status gg_field_file_finish(gg_field_file *file, gridgen_status status, 
 {
     gg_chunks_free(file->chunks);
     if (file->is_open) {
-        pthread_mutex_lock(&library);
+        pthread_mutex_lock(&hdf5_lock);
         close_hdf5(file, status == GRIDGEN_OK);
-        pthread_mutex_unlock(&library);
+        pthread_mutex_unlock(&hdf5_lock);
     }
     if (file->descriptor >= 0 && close(file->descriptor) != 0 && status == GRIDGEN_OK)
         status = gg_cannot_write(file->contents->path, errno, err);

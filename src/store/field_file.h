@@ -30,7 +30,8 @@ typedef struct {
     hid_t *datasets;   /* owned; one for each array */
     gg_chunks *chunks; /* NULL without compression */
 
-    /* Without it, HDF5 only lays the file out, and the values are then written without its lock. */
+    /* Without compression, HDF5 only lays the file out, and the values go straight to these places.
+     */
     int descriptor; /* or -1 */
     off_t *offsets; /* owned; of each array */
 } gg_field_file;

@@ -1,5 +1,4 @@
-/* The datasets of a file that are pictured: the distance, the guests' energies and the potential.
- */
+/* The datasets that can be viewed and exported: the distance, the energies and the potential. */
 #ifndef GG_STORE_FIELDS_H
 #define GG_STORE_FIELDS_H
 

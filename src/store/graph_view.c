@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
-/* A sphere has so many bands of latitude, and twice as many of longitude. It has fewer where there
- * are many spheres, so that a mesh stays near this many points, of 32 bytes each. */
+/* A sphere has up to MOST_BANDS bands of latitude, and twice as many of longitude. It has fewer
+ * where there are many spheres, so that a mesh stays near USUAL_POINTS points of 32 bytes each. */
 enum { MOST_BANDS = 24, LEAST_BANDS = 3, USUAL_POINTS = 100000 };
 
-/* A fraction under this lies on a face of the cell. */
+/* A fractional coordinate this near to a whole number lies on a face of the cell. */
 static const double ON_FACE = 1e-4;
 
 static bool allocate(gg_mesh *mesh, size_t points, size_t cells)

@@ -5,6 +5,7 @@
 
 #include "base/machine.h"
 
+/* errno is cleared after each call, so that what it holds belongs to the call just made. */
 hid_t gg_h5_check(gg_h5 *h5, hid_t result)
 {
     if (result < 0 && !h5->has_failed) {

@@ -1,4 +1,5 @@
-/* The files of one result: they appear together, and the files that they outdate then go. */
+/* The files of one result. They get their names together, and then the outdated files of the
+ * earlier result are removed. */
 #ifndef GG_STORE_OUTPUTS_H
 #define GG_STORE_OUTPUTS_H
 
@@ -25,8 +26,7 @@ gridgen_status gg_outputs_open(gg_outputs *outputs, char *path, uint64_t bytes, 
  * Takes `path`, which is NULL without memory. */
 gridgen_status gg_outputs_outdate(gg_outputs *outputs, char *path, gridgen_error *err);
 
-/* Outdates the blocking files that go with the field at `path`, and its sidecar if `with_sidecar`.
- */
+/* Outdates the probes' blocking files of the field at `path`, and its sidecar if `with_sidecar`. */
 gridgen_status gg_outputs_outdate_companions(gg_outputs *outputs, const char *path,
                                              bool with_sidecar, gridgen_error *err);
 

@@ -138,28 +138,30 @@ static void forget(gg_pending *file)
     file->temporary = NULL;
 }
 
-/* Where the filesystem can, an earlier file takes the temporary name, and can be put back. */
-static bool put_in_place_for_now(gg_pending *file)
+/* Swaps the names where the filesystem can, so that take_back can restore the earlier file. */
+static bool put_in_place_reversibly(gg_pending *file)
 {
     file->holds_earlier =
         renameat2(AT_FDCWD, file->temporary, AT_FDCWD, file->target, RENAME_EXCHANGE) == 0;
     return file->holds_earlier || rename(file->temporary, file->target) == 0;
 }
 
-/* If even that fails, no file is better than one that belongs to nothing. */
+/* Restores the earlier file. Failing that it removes the new one, which would not match the rest.
+ */
 static void take_back(const gg_pending *file)
 {
     if (!file->holds_earlier || rename(file->temporary, file->target) != 0)
         unlink(file->target);
 }
 
-/* With the lock held. The first file goes last, by a rename that settles the matter. */
+/* With the lock held. The first file is renamed last, and until then the others can be taken back.
+ */
 static gridgen_status put_in_place(gg_pending *const *files, size_t count, gridgen_error *err)
 {
     for (size_t n = count; n-- > 0;) {
         gg_pending *file = files[n];
         if (!file->temporary ||
-            (n > 0 ? put_in_place_for_now(file) : rename(file->temporary, file->target) == 0))
+            (n > 0 ? put_in_place_reversibly(file) : rename(file->temporary, file->target) == 0))
             continue;
         gridgen_status status = gg_cannot_write(file->path, errno, err);
         while (++n < count)

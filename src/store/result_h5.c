@@ -3,8 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-/* What h5py reads as NumPy's bool, so that an array of them serves as a mask. The caller closes it.
- */
+/* The enumeration that h5py reads as NumPy's bool. The caller closes it. */
 static hid_t boolean_type(gg_h5 *h5, hid_t base)
 {
     hid_t type = gg_h5_check(h5, H5Tenum_create(base));

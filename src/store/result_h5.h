@@ -1,5 +1,6 @@
 /* A tree of results in HDF5: single values are attributes, arrays datasets, and records and tables
- * groups. The records of a list are groups beside it, ITEM_0, ITEM_1 and so on. */
+ * groups. A list has no group: its records are groups in its parent, called by their "name" or
+ * else ITEM_0, ITEM_1 and so on. */
 #ifndef GG_STORE_RESULT_H5_H
 #define GG_STORE_RESULT_H5_H
 

@@ -7,19 +7,20 @@
 
 enum { CACHE_LINE = 64 };
 
+/* A buffer is one allocation: a pointer for each array, then the arrays, each on a cache line. */
 void *const *gg_slab_writer_arrays(gg_slab_writer *writer)
 {
-    void ***bank = &writer->banks[writer->next_bank];
-    if (*bank)
-        return *bank;
+    void ***buffer = &writer->buffers[writer->next_buffer];
+    if (*buffer)
+        return *buffer;
     const gg_field_contents *contents = writer->file->contents;
     const size_t values = (size_t)writer->slab_planes * gg_grid_plane_points(contents->grid);
     const size_t pointers = GG_DIVIDE_UP(contents->array_count * sizeof(void *), CACHE_LINE);
     const size_t each = GG_DIVIDE_UP(values * GG_VALUE_BYTES, CACHE_LINE);
-    *bank = aligned_alloc(CACHE_LINE, (pointers + contents->array_count * each) * CACHE_LINE);
-    for (size_t n = 0; *bank && n < contents->array_count; n++)
-        (*bank)[n] = (char *)*bank + (pointers + n * each) * CACHE_LINE;
-    return *bank;
+    *buffer = aligned_alloc(CACHE_LINE, (pointers + contents->array_count * each) * CACHE_LINE);
+    for (size_t n = 0; *buffer && n < contents->array_count; n++)
+        (*buffer)[n] = (char *)*buffer + (pointers + n * each) * CACHE_LINE;
+    return *buffer;
 }
 
 static void *write_slab(void *data)
@@ -45,13 +46,13 @@ gridgen_status gg_slab_writer_put(gg_slab_writer *writer, int32_t first_plane, i
                                   gridgen_error *err)
 {
     GG_TRY(wait_for_slab(writer, GRIDGEN_OK, err));
-    writer->slab = (gg_stored_slab){first_plane, planes, writer->banks[writer->next_bank]};
+    writer->slab = (gg_stored_slab){first_plane, planes, writer->buffers[writer->next_buffer]};
     const bool is_last = first_plane + planes == writer->file->contents->grid->shape[0];
     writer->is_writing = writer->in_background && !is_last &&
                          gg_thread_start(&writer->thread, write_slab, writer) == 0;
     if (!writer->is_writing)
         return gg_field_file_write(writer->file, &writer->slab, err);
-    writer->next_bank = !writer->next_bank;
+    writer->next_buffer = !writer->next_buffer;
     return GRIDGEN_OK;
 }
 
@@ -59,7 +60,7 @@ gridgen_status gg_slab_writer_finish(gg_slab_writer *writer, gridgen_status stat
                                      gridgen_error *err)
 {
     status = wait_for_slab(writer, status, err);
-    free(writer->banks[0]);
-    free(writer->banks[1]);
+    free(writer->buffers[0]);
+    free(writer->buffers[1]);
     return status;
 }

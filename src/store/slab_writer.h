@@ -12,8 +12,8 @@ typedef struct {
     int32_t slab_planes; /* the most in a slab */
     bool in_background;
 
-    void **banks[2]; /* each a pointer for every array, followed by their values */
-    int next_bank;
+    void **buffers[2]; /* one is filled while the other is written; see gg_slab_writer_arrays */
+    int next_buffer;
     bool is_writing;
     pthread_t thread;
     gg_stored_slab slab;

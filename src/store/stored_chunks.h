@@ -9,7 +9,7 @@ typedef struct {
     hsize_t shape[3]; /* of a chunk; 0 if the field has none */
     hsize_t bytes;    /* of a chunk, unpacked */
     bool is_ours;     /* whole rows of one plane, shuffled and deflated, as gridgen writes them */
-    hsize_t checked;  /* from 1: the chunk that was checked last */
+    hsize_t checked;  /* identifies the chunk that was checked last; 0 for none */
 } gg_chunk_layout;
 
 /* Fills a zeroed `layout` from a dataset of rank 3. False if the parts of it do not agree. */

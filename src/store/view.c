@@ -153,7 +153,8 @@ uint64_t gg_view_bytes(const gridgen_grid *grid)
            sizeof(float);
 }
 
-/* A row along c of the part of each point's position that is due to a (axis 0), or of the rest. */
+/* One row along c of a term of the points' positions. For axis 0 that is the steps along a, and for
+ * axis 1 the origin plus the steps along b and c. */
 static void fill_row(const view *v, int axis, hsize_t row, float *values)
 {
     const gridgen_grid *grid = v->grid;

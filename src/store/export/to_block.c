@@ -18,7 +18,8 @@ static void print_json(FILE *out, const double *rows, size_t count)
     fputs(count > 0 ? "\n  ]\n}\n" : "]\n}\n", out);
 }
 
-/* The only set that is written has the output's own name, and so has the only probe's. */
+/* A set gets the output's own name if it is the only one written, or is that of the only probe.
+ * The others get the guest's name or the probe's number before the extension. */
 static char *path_for(const gg_export *export, size_t set, size_t set_count)
 {
     const char *guest = gg_stored_blocked_guest(&export->stored, set);

@@ -9,7 +9,8 @@
 
 enum { BAND_POINTS = 1 << 18 }; /* read at a time */
 
-/* An atom on a face of the span belongs to the lower one, whatever the rounding. */
+/* As a share of the grid's span. An atom on its faces is listed on the lower one and not the upper,
+ * whatever the rounding. */
 static const double SLACK = 1e-10;
 
 typedef struct {

@@ -10,7 +10,7 @@
 
 enum { MOST_SAMPLES = 1024 }; /* along a side */
 
-/* Å. Two peaks of the field that are this near may be equal but for its error. */
+/* Å. Two peaks that differ by less than this may be equal, within the field's error. */
 static const float EQUAL_PEAKS = 2e-4f;
 
 static int32_t stride_for(int32_t points)
@@ -18,10 +18,10 @@ static int32_t stride_for(int32_t points)
     return points > MOST_SAMPLES ? GG_DIVIDE_UP(points, MOST_SAMPLES) : 1;
 }
 
-/* Without its values. */
-static gg_slice plan_slice(const gridgen_grid *grid, int axis, int32_t plane)
+/* A slice at a plane across `axis`, with no values yet. */
+static gg_field_slice plan_slice(const gridgen_grid *grid, int axis, int32_t plane)
 {
-    gg_slice slice = {.axis = axis, .plane = plane};
+    gg_field_slice slice = {.axis = axis, .plane = plane};
     if (slice.plane == grid->shape[axis])
         slice.plane = grid->is_periodic ? 0 : slice.plane - 1;
     for (int n = 0; n < 2; n++) {
@@ -32,7 +32,7 @@ static gg_slice plan_slice(const gridgen_grid *grid, int axis, int32_t plane)
     return slice;
 }
 
-static gridgen_status parse_slice(const char *text, const gridgen_grid *grid, gg_slice *slice,
+static gridgen_status parse_slice(const char *text, const gridgen_grid *grid, gg_field_slice *slice,
                                   gridgen_error *err)
 {
     const int axis = tolower((unsigned char)text[0]) - 'a';
@@ -48,7 +48,7 @@ static gridgen_status parse_slice(const char *text, const gridgen_grid *grid, gg
 }
 
 /* The caller frees the values, after a failure too. */
-static gridgen_status read_slice(gg_export *export, gg_slice *slice, gridgen_error *err)
+static gridgen_status read_slice(gg_export *export, gg_field_slice *slice, gridgen_error *err)
 {
     static const char *const STAGES[] = {"slice a", "slice b", "slice c"};
     const gg_slice_side *outer = &slice->side[0], *inner = &slice->side[1];
@@ -73,8 +73,10 @@ typedef struct {
     double off_centre; /* the squared fractions from the middle of the grid */
 } peak;
 
-/* Of equal peaks the most central is kept, which the pictures' edges are least likely to cut. */
-static void raise_peak(const gridgen_grid *grid, const gg_slice *slice, float sign, peak *best)
+/* Updates `best` with the highest of a slice's values times `sign`. Of equal peaks it keeps the
+ * most central, which the pictures' edges are least likely to cut. */
+static void update_peak(const gridgen_grid *grid, const gg_field_slice *slice, float sign,
+                        peak *best)
 {
     const gg_slice_side *b = &slice->side[0], *c = &slice->side[1];
     for (int32_t n = 0; n < b->count * c->count; n++) {
@@ -93,11 +95,11 @@ static void raise_peak(const gridgen_grid *grid, const gg_slice *slice, float si
 /* The three slices through the highest of the points that a picture can show. That is the largest
  * cavity in what the grid spans, whether or not the file has the pores. For an energy it is the
  * deepest site. */
-static gridgen_status plan_through_peak(gg_export *export, bool is_energy, gg_slice slices[3],
+static gridgen_status plan_through_peak(gg_export *export, bool is_energy, gg_field_slice slices[3],
                                         gridgen_error *err)
 {
     const gridgen_grid *grid = &export->stored.grid;
-    gg_slice slice = plan_slice(grid, 0, 0);
+    gg_field_slice slice = plan_slice(grid, 0, 0);
     const gg_slice_side *b = &slice.side[0], *c = &slice.side[1];
     if (!(slice.values = calloc((size_t)b->count * (size_t)c->count, sizeof *slice.values)))
         return gg_out_of_memory(err);
@@ -111,7 +113,7 @@ static gridgen_status plan_through_peak(gg_export *export, bool is_energy, gg_sl
                            (double)slice.plane / planes);
         plane.first[0] = (hsize_t)slice.plane;
         status = gg_stored_read_field(&export->stored, &plane, slice.values, err);
-        raise_peak(grid, &slice, is_energy ? -1 : 1, &best);
+        update_peak(grid, &slice, is_energy ? -1 : 1, &best);
         slice.plane += stride_for(planes);
     } while (status == GRIDGEN_OK && slice.plane < planes);
     free(slice.values);
@@ -121,7 +123,7 @@ static gridgen_status plan_through_peak(gg_export *export, bool is_energy, gg_sl
 }
 
 /* The potential has its peaks on atoms, so it is cut where the distance would be. */
-static gridgen_status plan_slices(gg_export *export, gg_slice slices[3], gridgen_error *err)
+static gridgen_status plan_slices(gg_export *export, gg_field_slice slices[3], gridgen_error *err)
 {
     gg_stored *stored = &export->stored;
     const size_t field = stored->chosen;
@@ -133,13 +135,13 @@ static gridgen_status plan_slices(gg_export *export, gg_slice slices[3], gridgen
 
 /* Inside atoms, an energy or a potential is far greater than in the pores. So an energy is shown as
  * far above 0 as its wells are below. */
-static double colour_limit(const char *field, const gg_slice *slices, int count)
+static double colour_limit(const char *field, const gg_field_slice *slices, int count)
 {
     const double least_energy = 1, most_volts = 3;
     if (!gg_is_energy(field))
         return strcmp(field, "/distance") == 0 ? INFINITY : most_volts;
     double depth = 0;
-    for (const gg_slice *slice = slices; slice < slices + count; slice++)
+    for (const gg_field_slice *slice = slices; slice < slices + count; slice++)
         for (int32_t n = 0; n < slice->side[0].count * slice->side[1].count; n++)
             depth = gg_max_f64(depth, -slice->values[n]);
     return fmax(depth, least_energy);
@@ -151,7 +153,7 @@ gridgen_status gg_export_picture(gg_export *export, gridgen_error *err)
     char caption[96];
     gg_field_caption(field, caption, sizeof caption);
     const gridgen_grid *grid = &export->stored.grid;
-    gg_slice slices[3];
+    gg_field_slice slices[3];
     const int count = export->slice ? 1 : 3;
     if (count == 1)
         GG_TRY(parse_slice(export->slice, grid, &slices[0], err));

@@ -23,7 +23,7 @@ static const gg_spot RIGHTWARDS = {1, 0};
 /* A slice as a parallelogram: the first side runs to the right, and the second leans upwards. */
 typedef struct {
     const gridgen_grid *grid;
-    const gg_slice *slice;
+    const gg_field_slice *slice;
     double length[2], cosine, sine; /* of the sides in Å, and of their angle */
     double scale;                   /* pixels per Å */
     gg_spot corner;                 /* where the sides start */
@@ -38,17 +38,17 @@ static gg_colour colour_of(value_range range, double value)
     return gg_colour_at(value / fmax(-range.low, range.high));
 }
 
-static value_range range_of(const gg_slice *slices, int count, double limit)
+static value_range range_of(const gg_field_slice *slices, int count, double limit)
 {
     value_range range = {0, 1e-6};
-    for (const gg_slice *slice = slices; slice < slices + count; slice++)
+    for (const gg_field_slice *slice = slices; slice < slices + count; slice++)
         for (int32_t n = 0; n < slice->side[0].count * slice->side[1].count; n++)
             range = (value_range){fmin(range.low, slice->values[n]),
                                   fmax(range.high, slice->values[n])};
     return (value_range){fmax(range.low, -limit), fmin(range.high, limit)};
 }
 
-static panel panel_for(const gridgen_grid *grid, const gg_slice *slice)
+static panel panel_for(const gridgen_grid *grid, const gg_field_slice *slice)
 {
     panel p = {.grid = grid, .slice = slice};
     double unit[2][3], normal[3];
@@ -79,8 +79,8 @@ static gg_spot spot_in(const panel *p, double first, double second)
                      p->corner.y - leaning * p->sine};
 }
 
-/* Finds the samples on either side of a place along a side, and returns the second one's weight.
- * After the last comes the first again, or in a box nothing new. */
+/* Finds the two samples around the place `share` along side `n`, and returns the second's weight.
+ * Past the last sample, a periodic grid wraps to the first and a box repeats the last. */
 static double bracket(const panel *p, int n, double share, int32_t samples[2])
 {
     const gg_slice_side *side = &p->slice->side[n];
@@ -132,7 +132,7 @@ static void draw_panel(gg_canvas *canvas, const panel *p, value_range range)
 
 static void label_panel(gg_canvas *canvas, const panel *p)
 {
-    const gg_slice *slice = p->slice;
+    const gg_field_slice *slice = p->slice;
     const gg_spot top = spot_in(p, 0.5, 1), bottom = spot_in(p, 0.5, 0), left = spot_in(p, 0, 0.5);
     gg_draw_label(canvas, (gg_spot){top.x, top.y - LABEL_GAP}, RIGHTWARDS, "%c = %.3g",
                   'a' + slice->axis, (double)slice->plane / p->grid->shape[slice->axis]);
@@ -188,8 +188,9 @@ static gg_spot lay_out(panel *panels, int count)
     return (gg_spot){right + MARGIN / 2.0, height + 2 * MARGIN + BAR_ROOM};
 }
 
-gridgen_status gg_picture_write(gg_pending *file, const gridgen_grid *grid, const gg_slice *slices,
-                                int count, gg_colour_scale scale, gridgen_error *err)
+gridgen_status gg_picture_write(gg_pending *file, const gridgen_grid *grid,
+                                const gg_field_slice *slices, int count, gg_colour_scale scale,
+                                gridgen_error *err)
 {
     panel panels[3];
     for (int n = 0; n < count; n++)

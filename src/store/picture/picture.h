@@ -17,7 +17,7 @@ typedef struct {
     int32_t plane;         /* its index along that axis */
     gg_slice_side side[2]; /* the first is drawn to the right */
     float *values;         /* finite; the second side varies fastest */
-} gg_slice;
+} gg_field_slice;
 
 typedef struct {
     const char *caption;
@@ -25,7 +25,8 @@ typedef struct {
 } gg_colour_scale;
 
 /* Draws one to three slices, and writes them as PNG to a file from gg_pending_open. */
-gridgen_status gg_picture_write(gg_pending *file, const gridgen_grid *grid, const gg_slice *slices,
-                                int count, gg_colour_scale scale, gridgen_error *err);
+gridgen_status gg_picture_write(gg_pending *file, const gridgen_grid *grid,
+                                const gg_field_slice *slices, int count, gg_colour_scale scale,
+                                gridgen_error *err);
 
 #endif
