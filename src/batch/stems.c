@@ -12,8 +12,7 @@
 #include "batch/hash.h"
 #include "batch/names.h"
 
-/* A temporary file keeps 200 bytes of its name, which must hold the stem, a suffix and an ending.
- */
+/* The stem, a suffix and an ending must fit the 200 bytes that a temporary name keeps. */
 enum { LONGEST_STEM = 170, SUFFIX_SIZE = sizeof "-01234567" };
 
 /* Pairs the two, unless either is NULL or has a partner already. */

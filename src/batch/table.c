@@ -117,10 +117,11 @@ static gridgen_status write_files(table_writer *writer, gg_outputs *outputs, gri
                               err));
     GG_TRY(print_entries(writer, files, err));
 
-    writer->request->shards = (size_t)run->shards;
+    gg_table_request *request = writer->request;
+    request->shards = (size_t)run->shards;
     for (size_t n = 0; n < writer->latest.entry_count; n++)
-        ++*(writer->latest.entries[n]->kind == GG_RECORD_OK ? &writer->request->ok
-                                                            : &writer->request->failed);
+        request->ok += writer->latest.entries[n]->kind == GG_RECORD_OK;
+    request->failed = writer->latest.entry_count - request->ok;
     return gg_outputs_commit(outputs, err);
 }
 

@@ -1,5 +1,4 @@
-/* The work on one framework: it is skipped, or read, computed, written and recorded in the journal.
- */
+/* One framework is skipped, or is read, computed, written and recorded in the journal. */
 #ifndef GG_BATCH_TASK_H
 #define GG_BATCH_TASK_H
 

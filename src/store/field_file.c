@@ -19,7 +19,7 @@
 /* Held around every call of HDF5, which may not be thread-safe. No computing is done under it. */
 static pthread_mutex_t hdf5_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* What is header before the lock is taken. */
+/* What the file holds beside the arrays' values, prepared before the lock is taken. */
 typedef struct {
     char *settings, *warnings; /* JSON */
     gridgen_result *atoms;

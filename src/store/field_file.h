@@ -30,8 +30,7 @@ typedef struct {
     hid_t *datasets;   /* owned; one for each array */
     gg_chunks *chunks; /* NULL without compression */
 
-    /* Without compression, HDF5 only lays the file out, and the values go straight to these places.
-     */
+    /* Without compression, HDF5 only lays the file out, and we write the values directly. */
     int descriptor; /* or -1 */
     off_t *offsets; /* owned; of each array */
 } gg_field_file;

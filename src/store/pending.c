@@ -146,16 +146,14 @@ static bool put_in_place_reversibly(gg_pending *file)
     return file->holds_earlier || rename(file->temporary, file->target) == 0;
 }
 
-/* Restores the earlier file. Failing that it removes the new one, which would not match the rest.
- */
+/* Restores the earlier file, or else removes the new one, which would not match the rest. */
 static void take_back(const gg_pending *file)
 {
     if (!file->holds_earlier || rename(file->temporary, file->target) != 0)
         unlink(file->target);
 }
 
-/* With the lock held. The first file is renamed last, and until then the others can be taken back.
- */
+/* With the lock held. The first file is renamed last; until then the others can be taken back. */
 static gridgen_status put_in_place(gg_pending *const *files, size_t count, gridgen_error *err)
 {
     for (size_t n = count; n-- > 0;) {
