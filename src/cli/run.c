@@ -1,7 +1,10 @@
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "base/guest_list.h"
 #include "base/path.h"
 #include "cli/adsorption_summary.h"
 #include "cli/command.h"
@@ -9,6 +12,7 @@
 #include "cli/progress_bar.h"
 #include "cli/report.h"
 #include "cli/unused_flags.h"
+#include "store/block.h"
 #include "store/field_file.h"
 #include "store/sidecar.h"
 
@@ -40,6 +44,28 @@ static gridgen_status prepare(run_state *run, const char *argument, gridgen_erro
                                   err);
 }
 
+/* `export` may have written STEM.NAME.block from the field that is replaced. Beside a field
+ * STEM.NAME.h5, that file is taken to be the other field's. */
+static gridgen_status outdate_guest_blocks(run_state *run, gridgen_error *err)
+{
+    const char *guests = gridgen_options_text(run->settings->options, "guest");
+    for (size_t n = 0; n < gg_guest_list_count(guests); n++) {
+        char *path = gg_guest_block_path(run->settings->output, guests, n);
+        char *other_field = path ? gg_path_with_extension(path, GG_FIELD_EXTENSION) : NULL;
+        if (!other_field) {
+            free(path);
+            return gg_out_of_memory(err);
+        }
+        const bool belongs_to_other = access(other_field, F_OK) == 0;
+        free(other_field);
+        if (belongs_to_other)
+            free(path);
+        else
+            GG_TRY(gg_outputs_outdate(&run->outputs, path, err));
+    }
+    return GRIDGEN_OK;
+}
+
 static gridgen_status compute(run_state *run, gridgen_error *err)
 {
     const gg_settings *settings = run->settings;
@@ -49,8 +75,10 @@ static gridgen_status compute(run_state *run, gridgen_error *err)
     GG_TRY(gg_job_write_field(job, settings, hardware, settings->output, &run->outputs, err));
 
     const double start = gg_now();
-    if (run->outputs.files[0]->replaces_file)
+    if (run->outputs.files[0]->replaces_file) {
         GG_TRY(gg_outputs_outdate_companions(&run->outputs, settings->output, true, err));
+        GG_TRY(outdate_guest_blocks(run, err));
+    }
     GG_TRY(gg_outputs_commit(&run->outputs, err));
     job->seconds.write += gg_now() - start;
     return GRIDGEN_OK;

@@ -83,6 +83,15 @@ def test_companions_go_with_their_result_and_a_users_stay():
     assert names() == ["0000.h5", "in", "out"]
 
 
+def test_guests_blocking_files_go_with_their_field_unless_they_are_anothers():
+    words = ["run", cube("a.json"), "--shape", 2, "--no-view", "--cutoff", 5, "--guest", "He,Ar"]
+    report(*words, "--blocking")
+    assert report("export", "a.h5", "a.block")["outputs"] == ["a.Ar.block", "a.He.block"]
+    Path("a.He.h5").touch()
+    report(*words, "--temperature", 77)
+    assert names() == ["a.He.block", "a.He.h5", "a.h5", "a.json"]
+
+
 @pytest.mark.parametrize(
     "change", [lambda: cube("in/0001.json", 9), Path("out/0001.h5").unlink], ids=["input", "output"]
 )
