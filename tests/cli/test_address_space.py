@@ -1,13 +1,10 @@
 """Under `ulimit -v`, a command works, or says that memory is short and leaves no file."""
 
-from pathlib import Path
-
-import h5py
 import pytest
 from batches import batch, cubes
 from extremes import cap_memory
 from outputs import files
-from program import DATA, call, is_sanitized, refusal, report
+from program import DATA, call, is_sanitized, report
 
 pytestmark = pytest.mark.skipif(is_sanitized(), reason="the sanitizers reserve terabytes")
 
@@ -44,13 +41,3 @@ def test_many_threads_fit_in_little_address_space():
     cubes(200)
     words = ["in", "-o", "out", "--pores", "--threads", 16, "--backend", "cpu"]
     assert batch(*words, preexec_fn=lambda: cap_memory(400 << 20)) == (200, 0, 0)
-
-
-def test_a_missing_filter_is_not_damage():
-    report("run", MFI, "--shape", 4, "--no-view")
-    with h5py.File("MFI.h5", "r+") as file:
-        values = file["distance"][...]
-        del file["distance"]
-        file.create_dataset("distance", data=values, compression="lzf")
-    message = refusal("export", "MFI.h5", "new.cube", status=1)
-    assert "filter" in message and "damaged" not in message and not Path("new.cube").exists()

@@ -111,3 +111,13 @@ def test_field_that_another_program_has_repacked_is_not_damaged(layout):
         file.create_dataset("distance", data=values, **layout)
     report("export", "in.h5", "out.cube")
     np.testing.assert_allclose(read_cube("out.cube").values, values, rtol=5e-7)
+
+
+def test_a_missing_filter_is_not_damage():
+    store()
+    with h5py.File("in.h5", "r+") as file:
+        values = file["distance"][...]
+        del file["distance"]
+        file.create_dataset("distance", data=values, compression="lzf")
+    message = refusal("export", "in.h5", "new.cube", status=1)
+    assert "filter" in message and "damaged" not in message and not Path("new.cube").exists()
