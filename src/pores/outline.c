@@ -51,36 +51,53 @@ static bool add_ends(tile_corners *work, const double middle[3], double ends[2][
     return true;
 }
 
-bool gg_add_tile_corners(const gg_outline *outline, const gg_tile *tile, gg_array *corners)
+static bool add_ends_of_arcs(tile_corners *work)
 {
-    const double radius = outline->map.radius;
-    if (tile->clearance + tile->radius <= radius)
-        return true;
-    tile_corners work = {outline, tile, .corners = corners, .first = corners->count};
     gg_array arcs = {.item_size = sizeof(gg_arc)};
-    double middle[3], ends[2][3];
-    bool done = gg_collect_arcs(outline->octree, tile, radius, &arcs);
+    bool done =
+        gg_collect_arcs(work->outline->octree, work->tile, work->outline->map.radius, &arcs);
     for (size_t n = 0; done && n < arcs.count; n++) {
         const gg_arc *arc = (const gg_arc *)arcs.items + n;
+        double middle[3], ends[2][3];
         gg_arc_point(arc, 0, middle);
         gg_arc_point(arc, -1, ends[0]);
         gg_arc_point(arc, 1, ends[1]);
-        done = add_ends(&work, middle, ends);
+        done = add_ends(work, middle, ends);
     }
     free(arcs.items);
+    return done;
+}
 
-    const gg_box box = gg_tile_box(&outline->octree->space, tile, 1);
-    for (int edge = 0; edge < 12; edge++) {
-        double start[3], way[3];
-        gg_spans spans;
-        gg_edge_spans(&outline->octree->space, tile, &box, radius, edge, start, way, &spans);
-        for (int n = 0; done && n < spans.count; n++) {
+static bool add_ends_of_stretches(tile_corners *work, const gg_box *box, int edge)
+{
+    const gg_outline *outline = work->outline;
+    double start[3], way[3], middle[3], ends[2][3];
+    gg_edge_of_box(box, edge, start, way);
+    gg_spans spans;
+    for (double from = -1; from < INFINITY; from = spans.resume_at) {
+        gg_edge_spans(&outline->octree->space, work->tile, outline->map.radius, start, way, from,
+                      &spans);
+        for (int n = 0; n < spans.count; n++) {
             gg_add_scaled(start, (spans.from[n] + spans.to[n]) / 2, way, middle);
             gg_add_scaled(start, spans.from[n], way, ends[0]);
             gg_add_scaled(start, spans.to[n], way, ends[1]);
-            done = add_ends(&work, middle, ends);
+            if (!add_ends(work, middle, ends))
+                return false;
         }
     }
+    return true;
+}
+
+bool gg_add_tile_corners(const gg_outline *outline, const gg_tile *tile, gg_array *corners)
+{
+    if (tile->clearance + tile->radius <= outline->map.radius)
+        return true;
+    tile_corners work = {
+        .outline = outline, .tile = tile, .corners = corners, .first = corners->count};
+    const gg_box box = gg_tile_box(&outline->octree->space, tile, 1);
+    bool done = add_ends_of_arcs(&work);
+    for (int edge = 0; done && edge < 12; edge++)
+        done = add_ends_of_stretches(&work, &box, edge);
     return done;
 }
 

@@ -141,6 +141,28 @@ def test_probe_that_nearly_fills_a_tube(gap):
     assert (channel["dimensionality"], channel["area"]) == (1, approx(area, abs=1e-5))
 
 
+@pytest.mark.parametrize("count", [24, 60])
+def test_ring_that_cuts_one_circle_into_many_arcs(count):
+    """Two inflated atoms on an axis meet in a small circle. Each atom of a ring covers a little of
+    it, which leaves a pocket between every two. Their area is summed over slices along the axis."""
+    touch, circle, wedge = 1.7 + 1.2, 0.2, pi / count
+    height = sqrt(touch**2 - circle**2)
+    ring = circle * np.cos(wedge / 2) + sqrt(touch**2 - (circle * np.sin(wedge / 2)) ** 2)
+
+    z, step = np.linspace(0, 1e-3, 100_001, retstep=True)
+    inner, outer = np.sqrt(touch**2 - (height - z) ** 2), np.sqrt(touch**2 - z**2)
+    bare_on_axis = wedge - np.arccos((inner**2 + ring**2 - outer**2) / (2 * inner * ring))
+    covered_on_ring = np.arccos((outer**2 + ring**2 - inner**2) / (2 * outer * ring))
+    bare_on_ring = np.arcsin(ring * np.sin(wedge) / outer) - wedge - covered_on_ring
+    assert bare_on_axis[-1] < 0
+    area = 4 * touch * step * (bare_on_axis.clip(0) + bare_on_ring.clip(0)).sum()
+
+    atoms = np.vstack([[[0, 0, height], [0, 0, -height]], tube(count, ring, [0])])
+    for shift in np.random.default_rng(0).uniform(0, 20, (3, 3)):
+        _, *pockets = pores_of([20] * 3, atoms + shift, 1.7)["probes"][0]["regions"]
+        assert [pocket["area"] for pocket in pockets] == approx([area] * count, abs=1e-6)
+
+
 def test_window_exactly_as_wide_as_the_probe():
     """Windows of 6 by 8 Å have a radius of 5 Å, and d > radius is strict."""
     probes = pores_of([6, 8, 8], ORIGIN, 2, "--probe", "2.999999,3")["probes"]

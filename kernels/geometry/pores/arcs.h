@@ -41,14 +41,14 @@ GG_SHARED void gg_edge_of_box(const gg_box *box, int edge, double start[3], doub
     gg_copy(box->edge.row[axis], way);
 }
 
-/* The free stretches start + s * way, for s in `spans`, of edge 0 to 11 of a tile. */
-GG_SHARED void gg_edge_spans(const gg_pore_space *space, const gg_tile *tile, const gg_box *box,
-                             double probe, int edge, double start[3], double way[3],
+/* Sets `spans` to the s, between `from` and 1, at which the point start + s * way on an edge of
+ * the tile is free for the probe's centre. */
+GG_SHARED void gg_edge_spans(const gg_pore_space *space, const gg_tile *tile, double probe,
+                             const double start[3], const double way[3], double from,
                              gg_spans *spans)
 {
-    gg_edge_of_box(box, edge, start, way);
     double inverse = 1 / gg_dot(way, way);
-    gg_spans_start(spans, -1, 1);
+    gg_spans_start(spans, from, 1);
     for (int32_t n = 0; n < tile->count && spans->count > 0; n++) {
         gg_sphere_f64 atom = gg_tile_atom(space, tile, n, start);
         double touch = atom.radius + probe, foot = gg_dot(atom.centre, way) * inverse;
@@ -184,10 +184,12 @@ GG_SHARED void gg_arcs_of_short_list(const gg_inflated_atoms *atoms, gg_arc_list
             gg_spans spans;
             if (!gg_circle_between(&a, &b, &atoms->box, atoms->tile->radius, &circle))
                 continue;
-            gg_spans_start(&spans, -circle.extent, circle.extent);
-            GG_FOR_BITS (n, pairs.exposed & ~(1u << i | 1u << j))
-                gg_clip_by_sphere(&circle, gg_inflated_atom(atoms, (int32_t)n), &spans);
-            gg_add_arcs(atoms, &a, &b, &circle, &spans, list);
+            for (double from = -circle.extent; from < INFINITY; from = spans.resume_at) {
+                gg_spans_start(&spans, from, circle.extent);
+                GG_FOR_BITS (n, pairs.exposed & ~(1u << i | 1u << j))
+                    gg_clip_by_sphere(&circle, gg_inflated_atom(atoms, (int32_t)n), &spans);
+                gg_add_arcs(atoms, &a, &b, &circle, &spans, list);
+            }
         }
 }
 
@@ -205,15 +207,17 @@ GG_SHARED void gg_arcs_of_atom(const gg_inflated_atoms *atoms, int32_t i, gg_arc
         gg_spans spans;
         if (!gg_circle_between(&a, &b, &atoms->box, atoms->tile->radius, &circle))
             continue;
-        gg_spans_start(&spans, -circle.extent, circle.extent);
-        for (int n = 0; n < neighbours.count && spans.count > 0; n++)
-            if (neighbours.number[n] != j)
-                gg_clip_by_sphere(&circle, neighbours.sphere[n], &spans);
-        for (int32_t n = 0; n < count && spans.count > 0; n++)
-            if (n != i && n != j)
-                gg_clip_by_sphere(&circle, gg_inflated_atom(atoms, n), &spans);
-        if (spans.count > 0)
-            gg_add_arcs(atoms, &a, &b, &circle, &spans, list);
+        for (double from = -circle.extent; from < INFINITY; from = spans.resume_at) {
+            gg_spans_start(&spans, from, circle.extent);
+            for (int n = 0; n < neighbours.count && spans.count > 0; n++)
+                if (neighbours.number[n] != j)
+                    gg_clip_by_sphere(&circle, neighbours.sphere[n], &spans);
+            for (int32_t n = 0; n < count && spans.count > 0; n++)
+                if (n != i && n != j)
+                    gg_clip_by_sphere(&circle, gg_inflated_atom(atoms, n), &spans);
+            if (spans.count > 0)
+                gg_add_arcs(atoms, &a, &b, &circle, &spans, list);
+        }
     }
 }
 

@@ -1,4 +1,12 @@
-/* What is left of an interval after parts of it are cut away. */
+/* What is left of an interval after parts of it are cut away: the free stretches of a line, or the
+ * free arcs of a circle.
+ *
+ * There is room for only so many pieces. If more are left, the upper part of the interval is put
+ * off, and the caller makes the same cuts again on that part:
+ *     for (double from = low; from < INFINITY; from = spans.resume_at) {
+ *         gg_spans_start(&spans, from, high);
+ *         (make the cuts, and use the pieces)
+ *     } */
 #ifndef GG_KERNELS_GEOMETRY_PORES_SPANS_H
 #define GG_KERNELS_GEOMETRY_PORES_SPANS_H
 
@@ -6,10 +14,11 @@
 
 enum { GG_MAX_SPANS = 16 };
 
-/* In no order. */
+/* The pieces, in no order. */
 typedef struct {
     int count;
     double from[GG_MAX_SPANS], to[GG_MAX_SPANS];
+    double resume_at; /* where the part that was put off starts; infinity if there is none */
 } gg_spans;
 
 GG_SHARED void gg_spans_start(gg_spans *spans, double from, double to)
@@ -17,16 +26,24 @@ GG_SHARED void gg_spans_start(gg_spans *spans, double from, double to)
     spans->count = 1;
     spans->from[0] = from;
     spans->to[0] = to;
+    spans->resume_at = INFINITY;
 }
 
-/* Within one tile, atoms are too large to leave more pieces than there is room for. */
+/* Cuts away what lies between `from` and `to`. */
 GG_SHARED void gg_spans_cut(gg_spans *spans, double from, double to)
 {
     for (int n = spans->count; n-- > 0;) {
         if (to <= spans->from[n] || from >= spans->to[n])
             continue;
         if (from > spans->from[n]) {
-            if (to < spans->to[n] && spans->count < GG_MAX_SPANS) {
+            if (to < spans->to[n] && spans->count == GG_MAX_SPANS) {
+                /* No room for another piece: start over, and cut away all above as well. */
+                spans->resume_at = to;
+                to = INFINITY;
+                n = spans->count;
+                continue;
+            }
+            if (to < spans->to[n]) {
                 spans->from[spans->count] = to;
                 spans->to[spans->count++] = spans->to[n];
             }

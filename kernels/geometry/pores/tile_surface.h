@@ -61,7 +61,7 @@ GG_SHARED uint32_t gg_poles_in_tile(const gg_tile_frame *frame, gg_atom_lanes in
                                         GG_F32_ERROR * inflated.radius));
 }
 
-/* The corner at one end of an edge, as gg_edge_spans numbers those: bit k for the upper side along
+/* The corner at one end of an edge, as gg_edge_of_box numbers those: bit k for the upper side along
  * axis k. */
 GG_SHARED int gg_corner_of_edge(int edge, int end)
 {
@@ -107,10 +107,12 @@ GG_SHARED_CALL int32_t gg_merge_edge(const gg_pore_space *space, const gg_probe_
     if (is_in_sight)
         return region;
     gg_spans spans;
-    gg_edge_spans(space, tile, box, map->radius, edge, start, way, &spans);
-    for (int n = 0; n < spans.count; n++) {
-        gg_add_scaled(start, (spans.from[n] + spans.to[n]) / 2, way, point);
-        region = gg_merge_regions(region, gg_region_at(space, map, tile, point, cache));
+    for (double from = -1; from < INFINITY; from = spans.resume_at) {
+        gg_edge_spans(space, tile, map->radius, start, way, from, &spans);
+        for (int n = 0; n < spans.count; n++) {
+            gg_add_scaled(start, (spans.from[n] + spans.to[n]) / 2, way, point);
+            region = gg_merge_regions(region, gg_region_at(space, map, tile, point, cache));
+        }
     }
     return region;
 }
