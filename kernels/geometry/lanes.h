@@ -26,8 +26,8 @@
  *   gg_splat(x)                   x in every lane
  *   gg_to_floats(ints)            the numbers, taken as signed
  *   gg_lanes_sqrt, _abs, _min and _max
- *   gg_rough_sqrt, gg_rough_ratio(a, b)       on the device off by two roundings; only for sifting
- *   gg_select(flags, a, b)        a where the flag is set, and b elsewhere
+ *   gg_approx_sqrt, gg_approx_ratio(a, b)       on the device off by two roundings; only for
+ * sifting gg_select(flags, a, b)        a where the flag is set, and b elsewhere
  *   gg_flag_mask(flags)           all bits where the flag is set, and none elsewhere
  *   gg_flag_bits(flags)           bit n for lane n
  *   gg_lowest_lane(floats)        the least value
@@ -40,7 +40,7 @@
  *   gg_append_floats(groups, count, capacity, values, bits)   the same, after `count` values
  *   GG_SHARE_BITS(lane, bits)     a loop over the set bits, in which each thread takes its own lane
  *   gg_own_word(words, lane)      that lane's word; nothing else of these may be used in such a
- * loop gg_next_place(count)          returns *count and adds 1, in such a loop gg_sync_lanes()
+ * loop gg_claim_index(count)          returns *count and adds 1, in such a loop gg_sync_lanes()
  * makes the team's writes visible to all of it gg_is_writing_lane()          true in one of the
  * threads that repeat each other's work */
 

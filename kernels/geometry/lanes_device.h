@@ -73,8 +73,8 @@ GG_SHARED gg_floats gg_select(gg_flags flags, gg_floats a, gg_floats b)
 
 #define gg_lanes_abs fabsf
 #define gg_lanes_sqrt sqrtf
-#define gg_rough_sqrt gg_sqrt_f32
-#define gg_rough_ratio(a, b) ((a)*gg_inverse_f32(b))
+#define gg_approx_sqrt gg_sqrt_f32
+#define gg_approx_ratio(a, b) ((a)*gg_inverse_f32(b))
 #define gg_lanes_min fminf
 #define gg_lanes_max fmaxf
 
@@ -165,7 +165,7 @@ GG_SHARED uint32_t gg_own_word(gg_words words, uint32_t)
 }
 
 /* A team's count is in shared or global memory. */
-GG_SHARED int32_t gg_next_place(int32_t *count)
+GG_SHARED int32_t gg_claim_index(int32_t *count)
 {
     return GG_IN_TEAM(atomicAdd(count, 1), (*count)++);
 }

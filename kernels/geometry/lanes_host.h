@@ -88,8 +88,8 @@ GG_SHARED uint32_t gg_flag_bits(gg_flags flags)
 }
 #endif
 
-#define gg_rough_sqrt gg_lanes_sqrt
-#define gg_rough_ratio(a, b) ((a) / (b))
+#define gg_approx_sqrt gg_lanes_sqrt
+#define gg_approx_ratio(a, b) ((a) / (b))
 
 GG_SHARED float gg_lowest_lane(gg_floats a)
 {
@@ -172,7 +172,7 @@ GG_SHARED uint32_t gg_own_word(gg_words words, uint32_t lane)
     return words[lane];
 }
 
-GG_SHARED int32_t gg_next_place(int32_t *count)
+GG_SHARED int32_t gg_claim_index(int32_t *count)
 {
     return (*count)++;
 }

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "kernels/pores/session.cuh"
+#include "kernels/pores/workspace.cuh"
 
 struct gg_cuda_labels {
     gg_staging_buffer staging;
@@ -89,7 +89,7 @@ void pack(const gg_label_source *source, gg_cuda_labels *labels)
     labels->space.shifts = staging.put(space.shifts, GG_SHIFTS);
     labels->space.tiles = staging.put(space.tiles, source->tile_count);
     labels->space.images = staging.put(space.images, source->image_count);
-    const gg_cavities cavities = gg_put_map(staging, source->maps[0]).cavities;
+    const gg_cavities cavities = gg_put_cavities(staging, source->maps[0].cavities);
     for (size_t n = 0; n < source->probe_count; n++) {
         gg_cuda_labels::probe &probe = labels->probes[n];
         const uint32_t *shape = probe.table.shape;

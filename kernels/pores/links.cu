@@ -1,6 +1,6 @@
 /* From a framework's atoms to its links in three kernels, with one wait. The last makes the ascents
  * from the windows, with a thread for each side. */
-#include "kernels/pores/session.cuh"
+#include "kernels/pores/workspace.cuh"
 
 namespace
 {
@@ -50,12 +50,12 @@ bool reserve_pools(gg_cuda_pores *pores, const gg_link_counts &wanted, gg_cuda_f
            pores->searched.reserve(pores->tiles.capacity, fault) &&
            pores->windows.reserve(wanted.windows, fault) &&
            pores->links.reserve(pores->windows.capacity, fault) &&
-           pores->spare_windows.reserve(wanted.spare_windows, fault);
+           pores->scratch_windows.reserve(wanted.scratch_windows, fault);
 }
 
-/* Finds as much as the pools hold. `asked` tells whether that is all. */
+/* Finds as much as the pools hold. `requested` tells whether that is all. */
 bool try_to_link(gg_cuda_pores *pores, const gg_pore_space *space, size_t roots, gg_link_work *work,
-                 gg_link_counts *asked, gg_cuda_fault *fault)
+                 gg_link_counts *requested, gg_cuda_fault *fault)
 {
     const gg_link_counts start = {roots, 0, 0, 0, 0, 0};
     gg_link_counts *counts = nullptr;
@@ -76,7 +76,7 @@ bool try_to_link(gg_cuda_pores *pores, const gg_pore_space *space, size_t roots,
              gg_pool_in(pores->measured, &counts->measured),
              gg_pool_in(pores->searched, &counts->searched),
              gg_pool_in(pores->windows, &counts->windows),
-             gg_pool_in(pores->spare_windows, &counts->spare_windows)};
+             gg_pool_in(pores->scratch_windows, &counts->scratch_windows)};
     work->tiles.capacity = std::min<gg_counter>(work->tiles.capacity, INT32_MAX);
 
     /* The kernels' threads loop if there is more than real frameworks have. */
@@ -88,7 +88,7 @@ bool try_to_link(gg_cuda_pores *pores, const gg_pore_space *space, size_t roots,
         *work, pores->links.items, counts, pores->atoms.host_pointer(counts));
     if (!gg_await_stage(pores, "the kernels for tiles, windows and ascents", fault))
         return false;
-    *asked = *pores->atoms.host_pointer(counts);
+    *requested = *pores->atoms.host_pointer(counts);
     return true;
 }
 
@@ -102,22 +102,22 @@ bool gg_cuda_pores_link(gg_cuda_pores *pores, const gg_pore_space *space, const 
     const size_t tiles = roots + 40 * atoms;
     for (gg_link_counts wanted = {tiles, 512 * roots + 32 * tiles, 0, 0, 8 * atoms, 1};;) {
         gg_link_work work;
-        gg_link_counts asked;
+        gg_link_counts requested;
         if (!reserve_pools(pores, wanted, fault) ||
-            !try_to_link(pores, space, roots, &work, &asked, fault))
+            !try_to_link(pores, space, roots, &work, &requested, fault))
             return false;
-        if (asked.tiles > work.tiles.capacity || asked.images > work.images.capacity) {
-            wanted.tiles = 2 * asked.tiles;
-            wanted.images = 2 * asked.images;
-        } else if (asked.windows > work.windows.capacity ||
-                   asked.spare_windows > work.spare.capacity) {
-            wanted = asked;
+        if (requested.tiles > work.tiles.capacity || requested.images > work.images.capacity) {
+            wanted.tiles = 2 * requested.tiles;
+            wanted.images = 2 * requested.images;
+        } else if (requested.windows > work.windows.capacity ||
+                   requested.scratch_windows > work.scratch.capacity) {
+            wanted = requested;
         } else {
-            pores->tile_count = asked.tiles;
-            pores->image_count = asked.images;
-            pores->measured_count = asked.measured;
+            pores->tile_count = requested.tiles;
+            pores->image_count = requested.images;
+            pores->measured_count = requested.measured;
             *links = pores->links.items;
-            *count = asked.windows;
+            *count = requested.windows;
             return true;
         }
     }

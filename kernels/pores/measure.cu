@@ -1,6 +1,6 @@
 /* One probe's areas, and then its volumes, with a warp for each batch of samples. */
 #define GG_TEAM_THREADS 32
-#include "kernels/pores/session.cuh"
+#include "kernels/pores/workspace.cuh"
 
 namespace
 {
@@ -67,7 +67,8 @@ bool try_to_measure(gg_cuda_pores *pores, const gg_probe_task *task, gg_measure_
     count_volumes<GG_CENTRE_SAMPLES, GG_CENTRE_BATCH>(work, stream);
     if (task->wants_cover)
         count_volumes<GG_COVER_SAMPLES, GG_SAMPLE_BATCH>(work, stream);
-    return gg_finish_stage(pores, "the kernels for areas and volumes", work.arcs.asked + 1, fault);
+    return gg_finish_stage(pores, "the kernels for areas and volumes", work.arcs.requested + 1,
+                           fault);
 }
 
 } // namespace
@@ -81,7 +82,7 @@ bool gg_cuda_pores_measure(gg_cuda_pores *pores, const gg_probe_task *task, gg_c
     do {
         if (!pores->arcs.reserve(arcs, fault) || !try_to_measure(pores, task, work, fault))
             return false;
-        arcs = *pores->stage.host_pointer(work.arcs.asked);
+        arcs = *pores->stage.host_pointer(work.arcs.requested);
     } while (arcs > work.arcs.capacity);
 
     each_sum(task, work, [&](int64_t *sums, int64_t *on_device, int32_t count) {

@@ -1,7 +1,7 @@
 /* The octree of tiles, with a block for a few roots. It goes down depth by depth: a warp
  * makes a tile's list, and then one thread plans it. */
 #define GG_TEAM_THREADS 32
-#include "kernels/pores/session.cuh"
+#include "kernels/pores/workspace.cuh"
 
 namespace
 {
@@ -12,7 +12,8 @@ constexpr int THREADS = GG_TASK_THREADS, BLOCK_ROOTS = 8;
 __device__ __forceinline__ bool list_root(const gg_link_work &work, gg_tile &tile)
 {
     for (int32_t room = 0, needed = 512; needed > room;) {
-        gg_image *list = gg_take_together(work.images, room = needed);
+        room = needed;
+        gg_image *list = gg_take_together(work.images, room);
         if (!list)
             return false;
         needed = gg_root_list(&work.space, &tile, list, room);

@@ -1,6 +1,6 @@
 /* One probe's pore sizes: the Voronoi edges, with a warp for each tile; then the samples, with a
  * warp for each block of the cell. */
-#include "kernels/pores/session.cuh"
+#include "kernels/pores/workspace.cuh"
 
 namespace
 {
@@ -39,11 +39,11 @@ __global__ void __launch_bounds__(GG_PORE_THREADS)
 
 /* The threads share out the search for the segments that are near their block, and then each offers
  * those to its own samples. All 32 must call it. */
-__device__ __forceinline__ void offer_near_segments(const size_work &work, bool wants_them,
-                                                    gg_size_starts *starts)
+__device__ __forceinline__ void compare_with_near_segments(const size_work &work, bool wants_them,
+                                                           gg_size_starts *starts)
 {
     const gg_segment *segments = work.segments.items;
-    const int32_t count = int32_t(*work.segments.asked);
+    const int32_t count = int32_t(*work.segments.requested);
     for (int32_t first = 0; first < count; first += GG_PORE_THREADS) {
         const int32_t own = first + int32_t(threadIdx.x);
         gg_near_images images;
@@ -52,7 +52,7 @@ __device__ __forceinline__ void offer_near_segments(const size_work &work, bool 
         for (unsigned near = __ballot_sync(WHOLE_WARP, is_near); wants_them && near;
              near &= near - 1) {
             const int32_t number = first + gg_lowest_bit(near);
-            gg_offer_segment(starts, &segments[number], number);
+            gg_compare_with_segment(starts, &segments[number], number);
         }
     }
 }
@@ -67,7 +67,7 @@ __global__ void __launch_bounds__(GG_PORE_THREADS)
         gg_begin_sizes(&work.space, &work.probe, &work.task, int32_t(blockIdx.x),
                        int32_t(threadIdx.x) * GG_SAMPLE_BATCH, &batch);
     if (__any_sync(WHOLE_WARP, wants_segments))
-        offer_near_segments(work, wants_segments, &batch.starts);
+        compare_with_near_segments(work, wants_segments, &batch.starts);
     gg_count_sizes(&work.space, &work.probe, &work.task, work.segments.items, &batch);
 }
 
@@ -87,7 +87,7 @@ bool try_to_count(gg_cuda_pores *pores, const gg_size_task *task, size_work &wor
         return false;
     edge_kernel<<<unsigned(pores->measured_count), GG_PORE_THREADS, 0, pores->stream>>>(work);
     size_kernel<<<unsigned(gg_block_count(task)), GG_PORE_THREADS, 0, pores->stream>>>(work);
-    return gg_finish_stage(pores, "the kernels for pore sizes", work.segments.asked + 1, fault);
+    return gg_finish_stage(pores, "the kernels for pore sizes", work.segments.requested + 1, fault);
 }
 
 } // namespace
@@ -99,7 +99,7 @@ bool gg_cuda_pores_count_sizes(gg_cuda_pores *pores, const gg_size_task *task, g
     do {
         if (!pores->segments.reserve(segments, fault) || !try_to_count(pores, task, work, fault))
             return false;
-        segments = *pores->stage.host_pointer(work.segments.asked);
+        segments = *pores->stage.host_pointer(work.segments.requested);
     } while (segments > work.segments.capacity);
 
     const size_t bytes = size_t(task->bin_count) * sizeof *task->covered;

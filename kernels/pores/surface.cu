@@ -1,6 +1,6 @@
 /* One probe's arcs and areas, with a warp for each measured tile. */
 #define GG_TEAM_THREADS 32
-#include "kernels/pores/session.cuh"
+#include "kernels/pores/workspace.cuh"
 
 namespace
 {
@@ -31,8 +31,9 @@ __device__ __forceinline__ void measure_tile(const gg_measure_work &work, int32_
         fits = list.count <= count;
         count = list.count;
         gg_sync_lanes();
-        if (arcs == own &&
-            !(arcs = count > 0 ? gg_take_together(work.arcs, count) : work.arcs.items))
+        if (arcs == own)
+            arcs = count > 0 ? gg_take_together(work.arcs, count) : work.arcs.items;
+        if (!arcs)
             return;
     }
     for (int32_t n = gg_lane_numbers(); count <= USUAL_ROOM && n < count; n += GG_LANES)

@@ -1,6 +1,6 @@
 /* The windows, with a warp for each searched tile. */
 #define GG_TEAM_THREADS 32
-#include "kernels/pores/session.cuh"
+#include "kernels/pores/workspace.cuh"
 
 namespace
 {
@@ -12,7 +12,7 @@ __device__ __forceinline__ void search_tile(const gg_link_work &work, const gg_t
     int room = USUAL_ROOM, count;
     while ((count = gg_tile_windows(&work.space, tile, found, room)) > room) {
         room *= 8;
-        found = gg_take_together(work.spare, room);
+        found = gg_take_together(work.scratch, room);
         if (!found)
             return;
     }
@@ -24,7 +24,7 @@ __device__ __forceinline__ void search_tile(const gg_link_work &work, const gg_t
 __global__ void __launch_bounds__(GG_TASK_THREADS, 1)
     window_kernel(const __grid_constant__ gg_link_work work)
 {
-    gg_share_tasks(work.has_all_tiles() ? *work.searched.asked : 0,
+    gg_share_tasks(work.has_all_tiles() ? *work.searched.requested : 0,
                    [&](size_t n) { search_tile(work, &work.space.tiles[work.searched.items[n]]); });
 }
 

@@ -19,15 +19,16 @@ typedef struct {
     int32_t *region; /* of each cavity, for the probe in hand */
 } gg_analysis;
 
-static inline gridgen_status gg_analysis_stopped(const gg_analysis *work, gridgen_error *err)
+static inline gridgen_status gg_analysis_stopped(const gg_analysis *analysis, gridgen_error *err)
 {
-    return gg_pores_stopped(work->backend->pool.progress, work->framework->atom_count,
-                            gg_octree_bytes(&work->octree), err);
+    return gg_pores_stopped(analysis->backend->pool.progress, analysis->framework->atom_count,
+                            gg_octree_bytes(&analysis->octree), err);
 }
 
-/* Provides work->octree unless it is there. A GPU's has only its space and the count of its tiles.
+/* Provides analysis->octree unless it is there. A GPU's has only its space and the count of its
+ * tiles.
  */
-gridgen_status gg_host_octree(gg_analysis *work, gridgen_error *err);
+gridgen_status gg_host_octree(gg_analysis *analysis, gridgen_error *err);
 
 /* The parallel stages, on the CPU (cpu.c) or the backend's GPU (cuda.c). Both run the geometry of
  * kernels/geometry/pores/, and only the links and a few sums come back to the host. */
@@ -51,11 +52,11 @@ gridgen_status gg_gpu_count_sizes(gg_analysis *analysis, const gg_size_task *tas
                                   gridgen_error *err);
 
 /* Sets the void fraction, and the volumes and areas of a `result` that has its regions. */
-gridgen_status gg_measure_probe(gg_analysis *work, const gg_probe_map *map, gg_pores *pores,
+gridgen_status gg_measure_probe(gg_analysis *analysis, const gg_probe_map *map, gg_pores *pores,
                                 gg_probe_result *result, gridgen_error *err);
 
 /* Sets the distribution of the probe that was measured last. */
-gridgen_status gg_measure_distribution(gg_analysis *work, gg_probe_result *result,
+gridgen_status gg_measure_distribution(gg_analysis *analysis, gg_probe_result *result,
                                        gridgen_error *err);
 
 #endif

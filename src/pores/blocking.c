@@ -10,7 +10,7 @@
 
 /* Å less than the probe's radius: of the windows that a soft guest passes, and of the d at which it
  * is still found. */
-static const double SQUEEZE = 0.4, REACH = 0.7;
+static const double PASSAGE_MARGIN = 0.4, REACH_MARGIN = 0.7;
 
 /* Å. A pocket comes this near a channel only through a window that is all but open. */
 static const double MIN_TILE_RADIUS = 2e-4;
@@ -52,15 +52,15 @@ typedef struct {
     gg_periodic_node *sets;
     bool *is_open, *is_shut; /* at the sets' roots */
     size_t next_edge;
-} growth;
+} cavity_sets;
 
-static int32_t root_of(const growth *work, int32_t cavity)
+static int32_t root_of(const cavity_sets *work, int32_t cavity)
 {
     return gg_periodic_root(work->sets, cavity, (int32_t[3]){0});
 }
 
 /* Opens the windows wider than `radius`, widest first, but none between shut and open space. */
-static void open_windows(growth *work, double radius)
+static void open_windows(cavity_sets *work, double radius)
 {
     const gg_graph *graph = work->graph;
     for (; work->next_edge < graph->edge_count; work->next_edge++) {
@@ -81,16 +81,16 @@ static void open_windows(growth *work, double radius)
 }
 
 /* Numbers the shut sets, and after them the pockets that lie in open ones. */
-static void number_groups(blocker *work, const growth *grown, int32_t *of_pocket)
+static void number_groups(blocker *work, const cavity_sets *joined, int32_t *of_pocket)
 {
     const gg_probe_map *probe = work->probe;
     const gg_sphere_f64 *cavities = probe->cavities.spheres;
     const int32_t count = probe->cavities.count;
     int32_t *soft = work->groups[GUEST_REACH], *hard = work->groups[PROBE_CENTRES];
     for (int32_t n = 0; n < count; n++)
-        soft[n] = grown->is_shut[n] && root_of(grown, n) == n ? work->group_count++ : OPEN;
+        soft[n] = joined->is_shut[n] && root_of(joined, n) == n ? work->group_count++ : OPEN;
     for (int32_t n = 0; n < count; n++) {
-        soft[n] = soft[root_of(grown, n)];
+        soft[n] = soft[root_of(joined, n)];
         const int32_t region = probe->region[n];
         if (soft[n] == OPEN && region >= probe->channel_count) {
             of_pocket[region] = of_pocket[region] ? of_pocket[region] : work->group_count++;
@@ -126,26 +126,27 @@ static bool find_groups(blocker *work)
     const int32_t count = probe->cavities.count;
     bool *flags = calloc(3 * ((size_t)count + 1), sizeof *flags);
     int32_t *of_pocket = calloc((size_t)probe->region_count, sizeof *of_pocket);
-    growth grown = {&work->analysis->graph, gg_periodic_nodes(count), .is_open = flags};
-    const bool has_memory = flags && of_pocket && grown.sets;
+    cavity_sets joined = {
+        .graph = &work->analysis->graph, .sets = gg_periodic_nodes(count), .is_open = flags};
+    const bool has_memory = flags && of_pocket && joined.sets;
     if (has_memory) {
-        grown.is_shut = flags + count;
+        joined.is_shut = flags + count;
         for (int32_t n = 0; n < count; n++)
-            grown.is_open[n] = probe->region[n] >= 0 && probe->region[n] < probe->channel_count;
+            joined.is_open[n] = gg_is_channel(probe, probe->region[n]);
         const double passage = work->outlines[GUEST_PASSAGE].map.radius;
-        open_windows(&grown, passage);
+        open_windows(&joined, passage);
         for (int32_t n = 0; n < count; n++) {
-            const int32_t root = root_of(&grown, n);
-            grown.is_shut[root] |=
-                !grown.is_open[root] && probe->cavities.spheres[n].radius > passage;
+            const int32_t root = root_of(&joined, n);
+            joined.is_shut[root] |=
+                !joined.is_open[root] && probe->cavities.spheres[n].radius > passage;
         }
-        open_windows(&grown, work->outlines[GUEST_REACH].map.radius);
-        number_groups(work, &grown, of_pocket);
+        open_windows(&joined, work->outlines[GUEST_REACH].map.radius);
+        number_groups(work, &joined, of_pocket);
         set_leaking_groups_apart(work, flags + 2 * (size_t)count);
     }
     free(flags);
     free(of_pocket);
-    free(grown.sets);
+    free(joined.sets);
     return has_memory;
 }
 
@@ -165,8 +166,12 @@ static bool add_pieces(blocker *work, int32_t level, size_t first, int32_t group
         shut_piece *piece = gg_array_room(&work->pieces, 1);
         if (!piece)
             return false;
-        *piece = (shut_piece){own->region, level, first, length,
-                              tile ? *tile : work->outlines[level].octree->space.tiles[own->tile]};
+        *piece = (shut_piece){.group = own->region,
+                              .level = level,
+                              .first_corner = first,
+                              .corner_count = length,
+                              .tile = tile ? *tile
+                                           : work->outlines[level].octree->space.tiles[own->tile]};
         work->pieces.count++;
     }
     return true;
@@ -187,8 +192,8 @@ static bool trace_level(blocker *work, int32_t level)
     if (map->runner_up_radius == map->radius)
         return true;
     const size_t first = work->corners.count;
-    return gg_trace_outlines(&work->outlines[level], work->channels.octree->tiles.count,
-                             &work->analysis->backend->pool, &work->corners) &&
+    return gg_trace_outlines(&work->outlines[level], &work->analysis->backend->pool,
+                             &work->corners) &&
            add_pieces(work, level, first, UNDECIDED, NULL);
 }
 
@@ -311,7 +316,7 @@ static gridgen_status block_beside_channels(gg_analysis *analysis, const gg_prob
                     .corners.item_size = sizeof(gg_corner),
                     .pieces.item_size = sizeof(shut_piece),
                     .channels = {.octree = &analysis->octree, .map = map}};
-    const double below[LEVELS] = {REACH, REACH, SQUEEZE, 0},
+    const double below[LEVELS] = {REACH_MARGIN, REACH_MARGIN, PASSAGE_MARGIN, 0},
                  lowest = lowest_level(&analysis->atoms);
     for (size_t level = 0; level < LEVELS; level++) {
         work.groups[level] = numbers + level * count;
@@ -336,13 +341,14 @@ static gridgen_status block_beside_channels(gg_analysis *analysis, const gg_prob
     return status;
 }
 
-gridgen_status gg_block_pockets(gg_analysis *work, const gg_probe_map *map, gg_probe_result *result,
-                                gridgen_error *err)
+gridgen_status gg_block_pockets(gg_analysis *analysis, const gg_probe_map *map,
+                                gg_probe_result *result, gridgen_error *err)
 {
     if (map->channel_count > 0)
-        return block_beside_channels(work, map, result, err);
-    return block_whole_cell(&work->framework->cell, result) ? GRIDGEN_OK
-                                                            : gg_analysis_stopped(work, err);
+        return block_beside_channels(analysis, map, result, err);
+    return block_whole_cell(&analysis->framework->cell, result)
+               ? GRIDGEN_OK
+               : gg_analysis_stopped(analysis, err);
 }
 
 void gg_warn_of_blocking(const gg_pores *pores, const gg_matrix *cell, gg_warnings *warnings)

@@ -5,8 +5,8 @@
 #include "pores/analysis.h"
 
 /* Sets result->blocking for the probe of `map`. */
-gridgen_status gg_block_pockets(gg_analysis *work, const gg_probe_map *map, gg_probe_result *result,
-                                gridgen_error *err);
+gridgen_status gg_block_pockets(gg_analysis *analysis, const gg_probe_map *map,
+                                gg_probe_result *result, gridgen_error *err);
 
 /* Says where the spheres are not what a simulation may expect. */
 void gg_warn_of_blocking(const gg_pores *pores, const gg_matrix *cell, gg_warnings *warnings);

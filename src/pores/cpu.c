@@ -110,7 +110,7 @@ gridgen_status gg_cpu_measure(gg_analysis *analysis, const gg_probe_task *task, 
     gg_surface_free(surface);
     bool done = gg_surface_build(octree, pool, &task->map, task->sums.areas, surface);
 
-    sampling work = {octree, &surface->probe, .volumes = task};
+    sampling work = {.octree = octree, .probe = &surface->probe, .volumes = task};
     done = done &&
            gg_parallel_collect(pool, "volumes", octree->measured.count, sample_tile, &work, NULL);
     return done ? GRIDGEN_OK : gg_analysis_stopped(analysis, err);
@@ -143,7 +143,7 @@ gridgen_status gg_cpu_count_sizes(gg_analysis *analysis, const gg_size_task *tas
 {
     gg_thread_pool *pool = &analysis->backend->pool;
     gg_array segments = {.item_size = sizeof(gg_segment)};
-    sampling work = {&analysis->octree, &analysis->surface.probe, .sizes = task};
+    sampling work = {.octree = &analysis->octree, .probe = &analysis->surface.probe, .sizes = task};
     bool done = gg_parallel_collect(pool, "Voronoi edges", analysis->octree.measured.count,
                                     find_segments, &work, &segments) &&
                 segments.count < INT32_MAX - GG_SEGMENT_RUN;

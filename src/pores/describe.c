@@ -66,15 +66,15 @@ static const descriptor OF_REGION[] = {
 static const descriptor OF_CAVITY[] = {
     ARRAY(gg_place, frac, GRIDGEN_FLOAT64, 3),
     NUMBER(gg_place, diameter, ANGSTROM),
-    ARRAY(gg_cavity, is_cage, GRIDGEN_BOOLEAN, 0),
+    ARRAY(gg_pore_cavity, is_cage, GRIDGEN_BOOLEAN, 0),
     {0},
 };
 
 static const descriptor OF_WINDOW[] = {
     ARRAY(gg_place, frac, GRIDGEN_FLOAT64, 3),
     NUMBER(gg_place, diameter, ANGSTROM),
-    ARRAY(gg_opening, cavities, GRIDGEN_INT32, 2),
-    ARRAY(gg_opening, shift, GRIDGEN_INT32, 3),
+    ARRAY(gg_pore_window, cavities, GRIDGEN_INT32, 2),
+    ARRAY(gg_pore_window, shift, GRIDGEN_INT32, 3),
     {0},
 };
 /* clang-format on */

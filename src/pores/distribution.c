@@ -50,7 +50,7 @@ static bool take_counts(const gg_size_task *task, gg_probe_result *result)
     return true;
 }
 
-gridgen_status gg_measure_distribution(gg_analysis *work, gg_probe_result *result,
+gridgen_status gg_measure_distribution(gg_analysis *analysis, gg_probe_result *result,
                                        gridgen_error *err)
 {
     if (result->channels == 0)
@@ -60,16 +60,16 @@ gridgen_status gg_measure_distribution(gg_analysis *work, gg_probe_result *resul
         if (result->regions[n].dimensionality > 0)
             lcd = gg_max_f64(lcd, result->regions[n].lcd);
     gg_size_task task = {.bin_count = gg_size_bin(lcd / 2) + 1};
-    choose_blocks(&work->atoms.cell_list.lattice, result->occupiable_fraction, &task);
+    choose_blocks(&analysis->atoms.cell_list.lattice, result->occupiable_fraction, &task);
     task.covered = calloc(2 * (size_t)task.bin_count, sizeof *task.covered);
     if (!task.covered)
-        return gg_analysis_stopped(work, err);
+        return gg_analysis_stopped(analysis, err);
     task.centres = task.covered + task.bin_count;
 
     gridgen_status status =
-        (work->backend->gpu ? gg_gpu_count_sizes : gg_cpu_count_sizes)(work, &task, err);
+        (analysis->backend->gpu ? gg_gpu_count_sizes : gg_cpu_count_sizes)(analysis, &task, err);
     if (status == GRIDGEN_OK && !take_counts(&task, result))
-        status = gg_analysis_stopped(work, err);
+        status = gg_analysis_stopped(analysis, err);
     free(task.covered);
     return status;
 }

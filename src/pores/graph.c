@@ -4,11 +4,10 @@
 #include <string.h>
 
 #include "crystal/periodic_union_find.h"
-
 #include "pores/loops.h"
 
 /* Å of radius. The sphere of lcd_along_path is this much smaller than the limiting one. */
-static const double PATH_PLAY = 0.005;
+static const double PATH_MARGIN = 0.005;
 
 /* A total order, so that the graph does not depend on the order in which links were found. */
 static int wider_first(const void *left, const void *right)
@@ -99,7 +98,7 @@ typedef struct {
 static void note_largest_on_paths(gg_graph *graph, const cavity_set *set, double window_radius)
 {
     for (int k = 0; k < 3; k++)
-        if (set->advances[k] && window_radius > graph->axis_percolation_radius[k] - PATH_PLAY)
+        if (set->advances[k] && window_radius > graph->axis_percolation_radius[k] - PATH_MARGIN)
             graph->axis_cavity_radius[k] =
                 gg_max_f64(graph->axis_cavity_radius[k], set->largest_radius);
 }
@@ -186,7 +185,7 @@ void gg_graph_diameters(const gg_graph *graph, gg_pores *pores)
     for (int32_t n = 0; n < graph->cavities.count; n++) {
         double diameter = 2 * graph->spheres[n].radius;
         pores->lcd = gg_max_f64(pores->lcd, diameter);
-        if (graph->percolation_radius[n] > pores->pld / 2 - PATH_PLAY)
+        if (graph->percolation_radius[n] > pores->pld / 2 - PATH_MARGIN)
             pores->lcd_along_path = gg_max_f64(pores->lcd_along_path, diameter);
     }
 }
@@ -228,10 +227,10 @@ static void describe_regions(const gg_graph *graph, const gg_periodic_node *memb
             region->dimensionality = members[n].dimensionality;
     }
     for (int32_t n = 0; n < graph->cavities.count; n++) {
-        if (map->region[n] == GG_NO_REGION || map->region[n] >= map->channel_count)
+        if (!gg_is_channel(map, map->region[n]))
             continue;
         gg_region *region = &regions[map->region[n]];
-        if (graph->percolation_radius[n] > region->pld / 2 - PATH_PLAY)
+        if (graph->percolation_radius[n] > region->pld / 2 - PATH_MARGIN)
             region->lcd_along_path =
                 gg_max_f64(region->lcd_along_path, 2 * graph->spheres[n].radius);
     }

@@ -65,7 +65,7 @@ bool gg_label_table_build(const gg_octree *octree, const gg_probe_map *map, doub
 
     const gg_outline outline = {.octree = octree, .map = *map};
     gg_array found = {.item_size = sizeof(gg_corner)};
-    const bool done = gg_trace_outlines(&outline, octree->tiles.count, pool, &found);
+    const bool done = gg_trace_outlines(&outline, pool, &found);
     const gg_corner *corners = found.items;
     for (size_t next = 0, length; done && next < found.count; next += length) {
         length = gg_piece_length(&corners[next], &corners[found.count]);

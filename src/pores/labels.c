@@ -109,7 +109,7 @@ static bool label_rows(void *data, size_t index, int thread)
     const row_loop *loop = data;
     const size_t first = index * loop->rows_per_index, width = (size_t)loop->labels->grid.shape[2];
     for (size_t probe = 0; probe < loop->labels->regions->probe_count; probe++) {
-        gg_region_cache cache = {0};
+        gg_region_cache cache = gg_empty_cache();
         for (size_t row = first; row < first + loop->rows_per_index && row < loop->rows; row++)
             label_row(loop->labels, probe, loop->first_row + row, loop->distance + row * width,
                       (int32_t *)loop->arrays[probe] + row * width, &cache);
@@ -121,10 +121,15 @@ static bool label_rows(void *data, size_t index, int thread)
 
 static bool upload(gg_labels *labels, gg_cuda_fault *fault)
 {
-    const gg_label_source source = {labels->octree.space,        labels->octree.tiles.count,
-                                    labels->octree.images.count, labels->grid,
-                                    labels->regions->maps,       labels->tables,
-                                    labels->regions->probe_count};
+    const gg_label_source source = {
+        .space = labels->octree.space,
+        .tile_count = labels->octree.tiles.count,
+        .image_count = labels->octree.images.count,
+        .grid = labels->grid,
+        .maps = labels->regions->maps,
+        .tables = labels->tables,
+        .probe_count = labels->regions->probe_count,
+    };
     if (labels->on_gpu || gg_cuda_labels_open(&source, &labels->on_gpu, fault))
         return true;
     gg_cuda_labels_close(labels->on_gpu);
@@ -143,9 +148,11 @@ static gridgen_status fill_on_gpu(gg_labels *labels, const row_loop *loop,
     for (size_t probe = 0; probe < labels->regions->probe_count; probe++)
         for (size_t row = 0; row < loop->rows; row += part) {
             const gg_label_rows rows = {
-                (uint32_t)(loop->first_row + row),
-                (uint32_t)(loop->rows - row < part ? loop->rows - row : part),
-                loop->distance + row * width, (int32_t *)loop->arrays[probe] + row * width};
+                .first = (uint32_t)(loop->first_row + row),
+                .count = (uint32_t)(loop->rows - row < part ? loop->rows - row : part),
+                .distance = loop->distance + row * width,
+                .labels = (int32_t *)loop->arrays[probe] + row * width,
+            };
             if (gg_is_cancelled(progress))
                 return gg_cancelled(err);
             if (!gg_cuda_labels_fill(labels->on_gpu, probe, &rows, stream, &fault))
@@ -159,12 +166,14 @@ gridgen_status gg_labels_fill(gg_labels *labels, gg_backend *backend, int32_t fi
                               const gridgen_gpu_memory *memory, gridgen_error *err)
 {
     const size_t plane_rows = (size_t)labels->grid.shape[1];
-    row_loop loop = {labels,
-                     distance,
-                     arrays,
-                     (size_t)first_plane * plane_rows,
-                     (size_t)planes * plane_rows,
-                     GG_DIVIDE_UP(POINTS_PER_INDEX, (size_t)labels->grid.shape[2])};
+    row_loop loop = {
+        .labels = labels,
+        .distance = distance,
+        .arrays = arrays,
+        .first_row = (size_t)first_plane * plane_rows,
+        .rows = (size_t)planes * plane_rows,
+        .rows_per_index = GG_DIVIDE_UP(POINTS_PER_INDEX, (size_t)labels->grid.shape[2]),
+    };
     if (memory)
         return fill_on_gpu(labels, &loop, backend->pool.progress, memory->stream, err);
     return gg_parallel_for(&backend->pool, NULL, GG_DIVIDE_UP(loop.rows, loop.rows_per_index),

@@ -75,7 +75,13 @@ bool gg_parallel_collect(gg_thread_pool *pool, const char *stage, size_t count,
     for (size_t n = 0; out && n < output_count; n++)
         outputs[n].item_size = out->item_size;
 
-    chunked_loop loop = {pool->progress, count, chunk_count, body, data, outputs, is_shared};
+    chunked_loop loop = {.progress = pool->progress,
+                         .count = count,
+                         .chunk_count = chunk_count,
+                         .body = body,
+                         .data = data,
+                         .outputs = outputs,
+                         .is_shared = is_shared};
     gg_thread_pool alone = {.progress = pool->progress};
     bool done = gg_parallel_for(is_shared ? pool : &alone, stage, chunk_count, run_chunk, &loop) &&
                 (!out || append_outputs(&loop, output_count, out));
@@ -134,7 +140,12 @@ static bool merge_pair(void *data, size_t pair, int thread)
 bool gg_parallel_sort(gg_thread_pool *pool, void *items, size_t count, size_t item_size,
                       int (*compare)(const void *, const void *))
 {
-    merge_sort sort = {pool->progress, items, NULL, count, item_size, SORTED_RUN, compare};
+    merge_sort sort = {.progress = pool->progress,
+                       .from = items,
+                       .count = count,
+                       .item_size = item_size,
+                       .run_length = SORTED_RUN,
+                       .compare = compare};
     if (!gg_parallel_for(pool, NULL, GG_DIVIDE_UP(count, SORTED_RUN), sort_run, &sort))
         return false;
     if (count <= SORTED_RUN)

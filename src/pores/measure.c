@@ -13,17 +13,21 @@ static double fraction_of(int64_t sum)
 static void take_sums(const gg_probe_task *task, double void_fraction, gg_probe_result *result)
 {
     const gg_probe_sums *sums = &task->sums;
-    int64_t volume[2] = {0, 0}; /* of pockets, and of channels */
+    int64_t in_channels = 0, in_pockets = 0;
     for (int32_t n = 0; n < task->map.region_count; n++) {
         gg_region *region = &result->regions[n];
         region->fraction = fraction_of(sums->volumes[n]);
         region->area = gg_max_f64((double)sums->areas[n] * GG_AREA_UNIT, 0);
-        volume[region->dimensionality > 0] += sums->volumes[n];
-        *(region->dimensionality > 0 ? &result->accessible_area : &result->pocket_area) +=
-            region->area;
+        if (region->dimensionality > 0) {
+            in_channels += sums->volumes[n];
+            result->accessible_area += region->area;
+        } else {
+            in_pockets += sums->volumes[n];
+            result->pocket_area += region->area;
+        }
     }
-    result->pocket_fraction = fraction_of(volume[0]);
-    result->accessible_fraction = fraction_of(volume[1]);
+    result->pocket_fraction = fraction_of(in_pockets);
+    result->accessible_fraction = fraction_of(in_channels);
 
     /* The shell is the void less the channels' centres, so the dense samples give its volume. Its
      * own, sparser samples only say what share of it is covered. */
@@ -49,7 +53,7 @@ static void convert_units(const gg_framework *framework, gg_probe_result *result
     result->pocket_m2_g = result->pocket_m2_cm3 / density;
 }
 
-gridgen_status gg_measure_probe(gg_analysis *work, const gg_probe_map *map, gg_pores *pores,
+gridgen_status gg_measure_probe(gg_analysis *analysis, const gg_probe_map *map, gg_pores *pores,
                                 gg_probe_result *result, gridgen_error *err)
 {
     gg_probe_task task = {
@@ -60,15 +64,16 @@ gridgen_status gg_measure_probe(gg_analysis *work, const gg_probe_map *map, gg_p
     const size_t regions = (size_t)map->region_count;
     int64_t *sums = calloc(4 + 2 * regions, sizeof *sums);
     if (!sums)
-        return gg_analysis_stopped(work, err);
-    task.sums = (gg_probe_sums){sums, sums + 1, sums + 4, sums + 4 + regions};
+        return gg_analysis_stopped(analysis, err);
+    task.sums = (gg_probe_sums){
+        .void_volume = sums, .shell = sums + 1, .volumes = sums + 4, .areas = sums + 4 + regions};
     gridgen_status status =
-        (work->backend->gpu ? gg_gpu_measure : gg_cpu_measure)(work, &task, err);
+        (analysis->backend->gpu ? gg_gpu_measure : gg_cpu_measure)(analysis, &task, err);
     if (status == GRIDGEN_OK) {
         if (task.wants_void)
             pores->void_fraction = fraction_of(*task.sums.void_volume);
         take_sums(&task, pores->void_fraction, result);
-        convert_units(work->framework, result);
+        convert_units(analysis->framework, result);
     }
     free(sums);
     return status;

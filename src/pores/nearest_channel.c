@@ -20,11 +20,6 @@ static int32_t region_at(gg_channel_search *search, const gg_tile *tile, const d
                                                &search->tiles[tile - space->tiles].cache);
 }
 
-static bool is_channel(const gg_channel_search *search, int32_t region)
-{
-    return region >= 0 && region < search->map->channel_count;
-}
-
 /* Whether the nearest free point is the place itself, or straight out from its atom, and is a
  * channel's. */
 static bool find_straight_out(gg_channel_search *search, const gg_location *from, double way[3])
@@ -42,7 +37,7 @@ static bool find_straight_out(gg_channel_search *search, const gg_location *from
     gg_add_scaled(from->point, 1, way, point);
     const gg_location to = gg_locate(space, point, GG_TILE_SAMPLED);
     return gg_signed_distance(space, to.tile, to.point) > search->map->radius &&
-           is_channel(search, region_at(search, to.tile, to.point));
+           gg_is_channel(search->map, region_at(search, to.tile, to.point));
 }
 
 /* `offset` is from the arc's centre to where the way starts. */
@@ -92,7 +87,7 @@ static bool search_tile(gg_channel_search *search, const gg_tile_walk *walk, dou
             gg_arc_point(arc, 0, middle);
             arc->region = region_at(search, tile, middle);
         }
-        if (is_channel(search, arc->region)) {
+        if (gg_is_channel(search->map, arc->region)) {
             way_to_arc(arc, offset, way);
             *reach = gg_length(way);
         }

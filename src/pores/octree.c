@@ -15,9 +15,11 @@ static bool list_root(void *context, size_t index, gg_array *out)
     const tile_range *roots = context;
     gg_tile *tile = &roots->tiles[index];
     *tile = gg_root_tile(roots->space, (int32_t)index);
-    tile->roles &= roots->is_coarse ? ~GG_TILE_DEFERRED : ~0;
+    if (roots->is_coarse)
+        tile->roles &= ~GG_TILE_DEFERRED;
     for (int32_t room = 0, needed = 512; needed > room;) {
-        gg_image *list = gg_array_room(out, (size_t)(room = needed));
+        room = needed;
+        gg_image *list = gg_array_room(out, (size_t)room);
         if (!list)
             return false;
         needed = roots->routines->root_list(roots->space, tile, list, room);
@@ -49,8 +51,10 @@ static bool plan_tile(void *context, size_t index, gg_array *out)
 /* Gives lists and plans to the tiles from `first` on. */
 static bool fill_depth(gg_octree *octree, gg_thread_pool *pool, size_t first)
 {
-    tile_range work = {&octree->space, octree->routines, (gg_tile *)octree->tiles.items + first,
-                       octree->is_coarse};
+    tile_range work = {.space = &octree->space,
+                       .routines = octree->routines,
+                       .tiles = (gg_tile *)octree->tiles.items + first,
+                       .is_coarse = octree->is_coarse};
     size_t count = octree->tiles.count - first;
     int64_t next = (int64_t)octree->images.count;
     if (!gg_parallel_collect(pool, first == 0 ? "tiles" : NULL, count,

@@ -212,9 +212,9 @@ static bool run_flood(flood *work, gg_thread_pool *pool, gg_array *corners)
     return true;
 }
 
-bool gg_trace_outlines(const gg_outline *outline, size_t tile_count, gg_thread_pool *pool,
-                       gg_array *corners)
+bool gg_trace_outlines(const gg_outline *outline, gg_thread_pool *pool, gg_array *corners)
 {
+    const size_t tile_count = outline->octree->tiles.count;
     flood work = {.outline = outline,
                   .queue = calloc(tile_count, sizeof *work.queue),
                   .is_queued = calloc(tile_count, sizeof *work.is_queued)};

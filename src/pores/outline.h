@@ -24,8 +24,7 @@ typedef struct {
 bool gg_add_tile_corners(const gg_outline *outline, const gg_tile *tile, gg_array *corners);
 
 /* Appends, tile by tile, those of every measured tile that holds a region besides the widest. */
-bool gg_trace_outlines(const gg_outline *outline, size_t tile_count, gg_thread_pool *pool,
-                       gg_array *corners);
+bool gg_trace_outlines(const gg_outline *outline, gg_thread_pool *pool, gg_array *corners);
 
 /* How many corners, from `first` on, are of one tile and region. */
 size_t gg_piece_length(const gg_corner *first, const gg_corner *end);

@@ -4,10 +4,10 @@
 
 #include "crystal/periodic_union_find.h"
 
-gg_given_cell gg_given_cell_of(const gg_analysis *work)
+gg_given_cell gg_given_cell_of(const gg_analysis *analysis)
 {
-    gg_given_cell cell = {.inverse = gg_matrix_inverse(&work->framework->cell)};
-    gg_copy(work->atoms.offset, cell.offset);
+    gg_given_cell cell = {.inverse = gg_matrix_inverse(&analysis->framework->cell)};
+    gg_copy(analysis->atoms.offset, cell.offset);
     return cell;
 }
 
@@ -83,10 +83,10 @@ typedef struct {
 } placed_edge;
 
 /* Not every window as wide as `pld` lies on an endless path. The first to complete one does. */
-static bool place_limiting_window(gg_analysis *work, const gg_link *links,
+static bool place_limiting_window(gg_analysis *analysis, const gg_link *links,
                                   const gg_given_cell *cell, gg_pores *pores)
 {
-    const gg_graph *graph = &work->graph;
+    const gg_graph *graph = &analysis->graph;
     const double radius = pores->pld / 2;
     size_t wider = 0, end;
     while ((end = gg_end_of_equal_edges(graph, wider)) < graph->edge_count &&
@@ -102,8 +102,8 @@ static bool place_limiting_window(gg_analysis *work, const gg_link *links,
     for (size_t n = 0; done && n < count; n++)
         equal[n] = (placed_edge){gg_place_of(cell, links[wider + n].window.point, radius),
                                  &graph->edges[wider + n]};
-    done = done &&
-           gg_parallel_sort(&work->backend->pool, equal, count, sizeof *equal, gg_compare_places);
+    done = done && gg_parallel_sort(&analysis->backend->pool, equal, count, sizeof *equal,
+                                    gg_compare_places);
     for (size_t n = 0; done && n < count; n++) {
         gg_copy(equal[n].place.frac, pores->pld_frac);
         if (open_edge(members, equal[n].edge))
@@ -114,9 +114,9 @@ static bool place_limiting_window(gg_analysis *work, const gg_link *links,
     return done;
 }
 
-bool gg_place_diameters(gg_analysis *work, const gg_link *links, gg_pores *pores)
+bool gg_place_diameters(gg_analysis *analysis, const gg_link *links, gg_pores *pores)
 {
-    const gg_given_cell cell = gg_given_cell_of(work);
-    place_largest_cavity(&work->graph, &cell, pores);
-    return place_limiting_window(work, links, &cell, pores);
+    const gg_given_cell cell = gg_given_cell_of(analysis);
+    place_largest_cavity(&analysis->graph, &cell, pores);
+    return place_limiting_window(analysis, links, &cell, pores);
 }

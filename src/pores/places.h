@@ -18,7 +18,7 @@ typedef struct {
     double offset[3]; /* Å */
 } gg_given_cell;
 
-gg_given_cell gg_given_cell_of(const gg_analysis *work);
+gg_given_cell gg_given_cell_of(const gg_analysis *analysis);
 
 /* Wrapped into the given cell. */
 gg_place gg_place_of(const gg_given_cell *cell, const double centre[3], double radius);
@@ -29,8 +29,8 @@ int gg_compare_places(const void *left, const void *right);
 /* The first edge that is narrower than edge `first`, and not equal to it. */
 size_t gg_end_of_equal_edges(const gg_graph *graph, size_t first);
 
-/* Sets lcd_frac and pld_frac of `pores`, which has its diameters. `links` are those of work->graph.
- * False without memory, or if cancelled. */
-bool gg_place_diameters(gg_analysis *work, const gg_link *links, gg_pores *pores);
+/* Sets lcd_frac and pld_frac of `pores`, which has its diameters. `links` are those of
+ * analysis->graph. False without memory, or if cancelled. */
+bool gg_place_diameters(gg_analysis *analysis, const gg_link *links, gg_pores *pores);
 
 #endif

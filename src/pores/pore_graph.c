@@ -59,7 +59,7 @@ static bool list_cavities(const merger *work, gg_pore_graph *graph)
         holder->index = largest < n ? work->holder[largest].index : (int32_t)graph->cavity_count;
         if (largest == n)
             graph->cavities[graph->cavity_count++] =
-                (gg_cavity){.place = work->maxima[n].place, .is_cage = true};
+                (gg_pore_cavity){.place = work->maxima[n].place, .is_cage = true};
     }
     return true;
 }
@@ -164,11 +164,11 @@ static bool list_windows(const merger *work, passage *passages, gg_pore_graph *g
         !(graph->windows = calloc(count + 1, sizeof *graph->windows)))
         return false;
     for (const passage *kept = passages; kept < passages + count; kept++) {
-        gg_opening *window = &graph->windows[graph->window_count++];
-        *window = (gg_opening){.place = work->saddles[kept->saddle].place,
-                               .cavities = {kept->from, kept->to.index}};
+        gg_pore_window *window = &graph->windows[graph->window_count++];
+        *window = (gg_pore_window){.place = work->saddles[kept->saddle].place,
+                                   .cavities = {kept->from, kept->to.index}};
         memcpy(window->shift, kept->to.cell, sizeof window->shift);
-        gg_cavity *cavity = &graph->cavities[kept->from];
+        gg_pore_cavity *cavity = &graph->cavities[kept->from];
         if (kept->from == kept->to.index && is_too_wide_to_part(&window->place, &cavity->place))
             cavity->is_cage = false;
     }
@@ -215,17 +215,18 @@ static double smallest_probe(const gg_pore_options *options)
     return radius;
 }
 
-gridgen_status gg_find_pore_graph(gg_analysis *work, const gg_link *links, gg_pores *pores,
+gridgen_status gg_find_pore_graph(gg_analysis *analysis, const gg_link *links, gg_pores *pores,
                                   gridgen_error *err)
 {
-    const double radius = smallest_probe(work->options);
+    const double radius = smallest_probe(analysis->options);
     gg_critical_points points = {0};
     gg_pore_graph *graph = &pores->graph;
-    gridgen_status status = gg_find_critical_points(work, links, radius, pores->pld, &points, err);
+    gridgen_status status =
+        gg_find_critical_points(analysis, links, radius, pores->pld, &points, err);
     if (status == GRIDGEN_OK &&
-        !(find_cavities(work, &points, radius, graph) && gg_find_path(&points, graph) &&
-          gg_find_linings(work->framework, &work->backend->pool, graph)))
-        status = gg_analysis_stopped(work, err);
+        !(find_cavities(analysis, &points, radius, graph) && gg_find_path(&points, graph) &&
+          gg_find_linings(analysis->framework, &analysis->backend->pool, graph)))
+        status = gg_analysis_stopped(analysis, err);
     gg_critical_points_free(&points);
     return status;
 }

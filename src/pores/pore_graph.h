@@ -5,8 +5,8 @@
 
 #include "pores/saddles.h"
 
-/* For the smallest probe. `pores` has its diameters, and `links` are those of work->graph. */
-gridgen_status gg_find_pore_graph(gg_analysis *work, const gg_link *links, gg_pores *pores,
+/* For the smallest probe. `pores` has its diameters, and `links` are those of analysis->graph. */
+gridgen_status gg_find_pore_graph(gg_analysis *analysis, const gg_link *links, gg_pores *pores,
                                   gridgen_error *err);
 
 /* If the graph was wanted and has no cavity, says why. */

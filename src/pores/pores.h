@@ -64,17 +64,17 @@ static_assert(sizeof(gg_place) == 4 * sizeof(double), "the path is written as ro
 typedef struct {
     gg_place place;
     int32_t is_cage; /* 0 for a smooth channel */
-} gg_cavity;
+} gg_pore_cavity;
 
 typedef struct {
     gg_place place;
     int32_t cavities[2], shift[3]; /* the shift is the second cavity's cell */
-} gg_opening;
+} gg_pore_window;
 
 /* All owned. */
 typedef struct {
-    gg_cavity *cavities;
-    gg_opening *windows;
+    gg_pore_cavity *cavities;
+    gg_pore_window *windows;
     gg_place *path;
     size_t cavity_count, window_count, path_length;
     int32_t *lining;       /* the atoms of each cavity and then of each window, end to end */

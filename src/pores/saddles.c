@@ -24,7 +24,7 @@ static int compare_saddles(const void *left, const void *right)
 }
 
 typedef struct {
-    const gg_analysis *work;
+    const gg_analysis *analysis;
     const gg_link *links;
     gg_given_cell cell;
     const gg_maximum *maxima;
@@ -34,7 +34,7 @@ typedef struct {
 
 static bool list_maxima(saddle_search *search, gg_thread_pool *pool, gg_array *maxima)
 {
-    const gg_graph *graph = &search->work->graph;
+    const gg_graph *graph = &search->analysis->graph;
     gg_maximum *listed = gg_array_room(maxima, (size_t)graph->cavities.count + 1);
     search->index = calloc((size_t)graph->cavities.count + 1, sizeof *search->index);
     if (!listed || !search->index)
@@ -60,7 +60,7 @@ static bool list_maxima(saddle_search *search, gg_thread_pool *pool, gg_array *m
 
 static bool level_equal_links(saddle_search *search, size_t count)
 {
-    const gg_graph *graph = &search->work->graph;
+    const gg_graph *graph = &search->analysis->graph;
     search->radius = calloc(count + 1, sizeof *search->radius);
     for (size_t n = 0, first = 0, end = 0; search->radius && n < count; n++) {
         if (n == end)
@@ -74,8 +74,8 @@ static bool level_equal_links(saddle_search *search, size_t count)
 static bool find_end(const saddle_search *search, const gg_window *window, const gg_place *place,
                      const gg_sphere_f64 *top, gg_node_image *end)
 {
-    const gg_lattice *lattice = &search->work->atoms.cell_list.lattice;
-    const gg_cavities *known = &search->work->graph.cavities;
+    const gg_lattice *lattice = &search->analysis->atoms.cell_list.lattice;
+    const gg_cavities *known = &search->analysis->graph.cavities;
     const int32_t number = isnan(top->radius) ? -1 : gg_cavity_at(lattice, known, top->centre);
     if (number < 0)
         return false;
@@ -115,7 +115,7 @@ static bool add_saddles(void *context, size_t index, gg_array *out)
     const gg_window *window = &link->window;
     gg_sphere_f64 tops[2];
     for (int side = 0; side < 2; side++)
-        tops[side] = gg_steepest_maximum_beside(&search->work->octree.space, window, side);
+        tops[side] = gg_steepest_maximum_beside(&search->analysis->octree.space, window, side);
 
     gg_saddle *saddles = gg_array_room(out, 2);
     if (!saddles)
@@ -162,19 +162,20 @@ static bool drop_fallbacks(gg_critical_points *points)
     return true;
 }
 
-gridgen_status gg_find_critical_points(gg_analysis *work, const gg_link *links, double radius,
+gridgen_status gg_find_critical_points(gg_analysis *analysis, const gg_link *links, double radius,
                                        double pld, gg_critical_points *points, gridgen_error *err)
 {
-    gg_thread_pool *pool = &work->backend->pool;
+    gg_thread_pool *pool = &analysis->backend->pool;
     points->maxima.item_size = sizeof(gg_maximum);
     points->saddles.item_size = sizeof(gg_saddle);
     const double least = gg_min_f64(radius, pld / 2 - GG_EQUAL_RADII);
     size_t count = 0;
-    while (count < work->graph.edge_count && links[count].window.radius > least)
+    while (count < analysis->graph.edge_count && links[count].window.radius > least)
         count++;
 
-    GG_TRY(gg_host_octree(work, err));
-    saddle_search search = {.work = work, .links = links, .cell = gg_given_cell_of(work)};
+    GG_TRY(gg_host_octree(analysis, err));
+    saddle_search search = {
+        .analysis = analysis, .links = links, .cell = gg_given_cell_of(analysis)};
     const bool done =
         list_maxima(&search, pool, &points->maxima) && level_equal_links(&search, count) &&
         gg_parallel_collect(pool, "graph", count, add_saddles, &search, &points->saddles) &&
@@ -183,7 +184,7 @@ gridgen_status gg_find_critical_points(gg_analysis *work, const gg_link *links, 
         drop_fallbacks(points);
     free(search.radius);
     free(search.index);
-    return done ? GRIDGEN_OK : gg_analysis_stopped(work, err);
+    return done ? GRIDGEN_OK : gg_analysis_stopped(analysis, err);
 }
 
 void gg_critical_points_free(gg_critical_points *points)

@@ -27,9 +27,10 @@ typedef struct {
 } gg_critical_points;
 
 /* Finds every maximum, and the saddles that are wider than a sphere of `radius` Å or at least as
- * wide as `pld`. `links` are those of work->graph. The caller frees `points`, after a failure too.
+ * wide as `pld`. `links` are those of analysis->graph. The caller frees `points`, after a failure
+ * too.
  */
-gridgen_status gg_find_critical_points(gg_analysis *work, const gg_link *links, double radius,
+gridgen_status gg_find_critical_points(gg_analysis *analysis, const gg_link *links, double radius,
                                        double pld, gg_critical_points *points, gridgen_error *err);
 
 void gg_critical_points_free(gg_critical_points *points);

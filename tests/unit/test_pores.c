@@ -64,17 +64,17 @@ static void links_may_come_in_any_order(void **state)
 {
     (void)state;
     gg_framework framework = unequal_atoms();
-    gg_analysis work = {.framework = &framework, .backend = ONE_THREAD};
-    gg_thread_pool *pool = &work.backend->pool;
+    gg_analysis analysis = {.framework = &framework, .backend = ONE_THREAD};
+    gg_thread_pool *pool = &analysis.backend->pool;
     gridgen_error err;
     gg_link *links;
     size_t count;
-    assert_true(gg_pore_atoms_build(&framework, pool, GG_SIMD_baseline, &work.atoms));
-    assert_ok(gg_cpu_find_links(&work, &links, &count, &err), err);
+    assert_true(gg_pore_atoms_build(&framework, pool, GG_SIMD_baseline, &analysis.atoms));
+    assert_ok(gg_cpu_find_links(&analysis, &links, &count, &err), err);
 
     gg_graph graphs[2];
     for (int turn = 0; turn < 2; turn++) {
-        assert_true(gg_graph_build(&work.atoms.cell_list.lattice, &framework.cell, links, count,
+        assert_true(gg_graph_build(&analysis.atoms.cell_list.lattice, &framework.cell, links, count,
                                    pool, &graphs[turn]));
         for (size_t n = 0; n < count / 2; n++) {
             gg_link held = links[n];
@@ -88,8 +88,8 @@ static void links_may_come_in_any_order(void **state)
     gg_graph_free(&graphs[0]);
     gg_graph_free(&graphs[1]);
     free(links);
-    gg_octree_free(&work.octree);
-    gg_pore_atoms_free(&work.atoms);
+    gg_octree_free(&analysis.octree);
+    gg_pore_atoms_free(&analysis.atoms);
     gg_framework_free(&framework);
 }
 

@@ -163,7 +163,7 @@ GG_SHARED void gg_add_arcs(const gg_inflated_atoms *atoms, const gg_sphere_f64 *
                        spans);
     }
     for (int n = 0; n < spans->count; n++) {
-        const int32_t place = gg_next_place(&list->count);
+        const int32_t place = gg_claim_index(&list->count);
         if (place < list->room)
             list->arcs[place] =
                 gg_arc_on(circle, a, b, atoms->box.centre, spans->from[n], spans->to[n]);
@@ -176,7 +176,7 @@ GG_SHARED void gg_arcs_of_short_list(const gg_inflated_atoms *atoms, gg_arc_list
     gg_find_pairs(&pairs, atoms->space, atoms->tile, &atoms->box, atoms->probe);
     gg_pair_cursor next = {pairs.exposed, 0, 0};
     for (gg_tuples tuples; (tuples = gg_next_pairs(&pairs, &next)).count > 0;)
-        GG_SHARE_BITS (lane, gg_sift_pairs(&pairs, atoms->tile, &tuples)) {
+        GG_SHARE_BITS (lane, gg_filter_pairs(&pairs, atoms->tile, &tuples)) {
             const int32_t numbers = (int32_t)gg_own_word(tuples.numbers, lane), i = numbers >> 8,
                           j = numbers & 0xFF;
             const gg_sphere_f64 a = gg_inflated_atom(atoms, i), b = gg_inflated_atom(atoms, j);

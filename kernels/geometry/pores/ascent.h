@@ -3,8 +3,8 @@
 #ifndef GG_KERNELS_GEOMETRY_PORES_ASCENT_H
 #define GG_KERNELS_GEOMETRY_PORES_ASCENT_H
 
-#include "kernels/geometry/pores/quick_ascent.h"
-#include "kernels/geometry/pores/windows.h"
+#include "kernels/geometry/pores/ascent_f32.h"
+#include "kernels/geometry/pores/window_search.h"
 
 enum { GG_MAX_ASCENT_STEPS = 100000 };
 
@@ -85,8 +85,8 @@ GG_SHARED_CALL void gg_stretch_step(const gg_pore_space *space, const gg_sphere_
 }
 
 /* gg_ascend in float64. */
-GG_SHARED_CALL gg_sphere_f64 gg_ascend_exactly(const gg_pore_space *space, const double start[3],
-                                               double enough)
+GG_SHARED_CALL gg_sphere_f64 gg_ascend_f64(const gg_pore_space *space, const double start[3],
+                                           double enough)
 {
     const double arrived = 1e-10; /* Å²; a move of 1e-5 Å leaves d about 1e-10 Å short */
     gg_sphere_f64 best = {{start[0], start[1], start[2]}, -INFINITY};
@@ -132,9 +132,8 @@ GG_SHARED_CALL gg_sphere_f64 gg_ascend_exactly(const gg_pore_space *space, const
 GG_SHARED gg_sphere_f64 gg_ascend(const gg_pore_space *space, const double start[3], double enough)
 {
     gg_sphere_f64 sphere = {{start[0], start[1], start[2]}, -INFINITY};
-    return gg_ascend_quickly(space, &sphere, enough)
-               ? sphere
-               : gg_ascend_exactly(space, sphere.centre, enough);
+    return gg_ascend_f32(space, &sphere, enough) ? sphere
+                                                 : gg_ascend_f64(space, sphere.centre, enough);
 }
 
 /* How far one can go from the window along `way` before another atom takes over. */

@@ -148,7 +148,7 @@ GG_SHARED gg_vectors gg_along_edges(const gg_edges_f32 *edges, gg_vectors v)
     return along;
 }
 
-GG_SHARED gg_floats gg_sums_of_sizes(gg_vectors v)
+GG_SHARED gg_floats gg_l1_norms(gg_vectors v)
 {
     return gg_lanes_abs(v.x) + gg_lanes_abs(v.y) + gg_lanes_abs(v.z);
 }
@@ -185,8 +185,7 @@ GG_SHARED gg_flags gg_are_outside(const gg_tile_frame *frame, gg_vectors points,
 GG_SHARED gg_flags gg_may_reach_box(const gg_edges_f32 *edges, gg_vectors centre, gg_floats radius)
 {
     const gg_floats squared = gg_dots(centre, centre);
-    const gg_floats gap =
-        squared * (1 - GG_F32_ERROR) - gg_sums_of_sizes(gg_along_edges(edges, centre));
+    const gg_floats gap = squared * (1 - GG_F32_ERROR) - gg_l1_norms(gg_along_edges(edges, centre));
     return gap * gg_lanes_abs(gap) <= radius * radius * squared * (1 + 2 * GG_F32_ERROR);
 }
 
@@ -225,11 +224,11 @@ GG_SHARED gg_power gg_power_at(const gg_powers *powers, uint32_t n)
 }
 
 /* The most that the differences from `other` change between the box's centre and a corner. */
-GG_SHARED gg_floats gg_power_play(const gg_powers *powers, int group, gg_power other)
+GG_SHARED gg_floats gg_power_variation(const gg_powers *powers, int group, gg_power other)
 {
     const gg_vectors slopes = {powers->slope[0][group], powers->slope[1][group],
                                powers->slope[2][group]};
-    return gg_sums_of_sizes(gg_offsets_from(slopes, other.slope));
+    return gg_l1_norms(gg_offsets_from(slopes, other.slope));
 }
 
 /* How far from a point of the padded tile the centre of a listed atom can be, in Å. */

@@ -7,6 +7,17 @@
 #include "kernels/geometry/pores/tile_surface.h"
 #include "kernels/geometry/pores/tile_walk.h"
 
+/* Whether a probe covers a point, and from where. Of two that apply, the greater counts. */
+enum { GG_UNCOVERED, GG_POCKET_COVERED, GG_CHANNEL_COVERED };
+
+/* The cover that a probe in `region` gives. */
+GG_SHARED int32_t gg_cover_by(const gg_probe_map *map, int32_t region)
+{
+    if (region < 0)
+        return GG_UNCOVERED;
+    return region < map->channel_count ? GG_CHANNEL_COVERED : GG_POCKET_COVERED;
+}
+
 /* The nearest free place to a point that is not free lies straight out from the point's nearest
  * atom, or else on an arc. This is the first case: what the probe out there, at `above`, belongs
  * to. So that rounding does not let the atom itself block it, `above` is twice GG_F32_ERROR
@@ -17,7 +28,7 @@ GG_SHARED_CALL int32_t gg_cover_from(const gg_pore_space *space, const gg_probe_
     const gg_location location = gg_locate(space, above, GG_TILE_SAMPLED);
     const gg_tile *tile = location.tile;
     if (probe->surfaces[tile - space->tiles].region == GG_NO_REGION ||
-        gg_sight_from(space, tile, probe->map.radius, location.point) < 0)
+        gg_lowest_power(space, tile, probe->map.radius, location.point) < 0)
         return GG_UNCOVERED;
     return gg_cover_by(&probe->map, gg_region_in_tile(space, probe, tile, location.point, cache));
 }

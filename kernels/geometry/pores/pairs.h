@@ -21,7 +21,8 @@ GG_SHARED void gg_find_pairs(gg_pairs *pairs, const gg_pore_space *space, const 
     gg_short_list *atoms = &pairs->atoms;
     gg_load_short_list(atoms, space, tile, 0, box->centre);
     gg_powers powers;
-    gg_find_powers(&powers, atoms, box, pairs->probe = (float)probe);
+    pairs->probe = (float)probe;
+    gg_find_powers(&powers, atoms, box, pairs->probe);
     const gg_edges_f32 edges = gg_edges_of(box);
     const float reach = pairs->reach =
         gg_list_reach(space, tile) + (float)probe + space->lattice.largest_radius;
@@ -29,27 +30,27 @@ GG_SHARED void gg_find_pairs(gg_pairs *pairs, const gg_pore_space *space, const 
     pairs->frame = gg_frame_of(&space->lattice, tile, 0);
     const float corner = (float)(tile->radius * tile->radius / 2);
     const gg_power none = {0, {0, 0, 0}};
-    uint32_t reaching = 0, holding = 0;
+    uint32_t reaching = 0, containing = 0;
     GG_FOR_LIST_GROUPS (group, atoms) {
         const gg_floats radius = atoms->radius[group] + pairs->probe;
         pairs->partners[group] = gg_lane_numbers() * 0;
         reaching |=
             gg_group_bits(gg_may_reach_box(&edges, gg_listed_centres(atoms, group), radius), group);
-        holding |= gg_flag_bits(powers.value[group] + gg_power_play(&powers, group, none) + corner <
-                                -margin);
+        containing |= gg_flag_bits(
+            powers.value[group] + gg_power_variation(&powers, group, none) + corner < -margin);
     }
     pairs->exposed = 0;
-    GG_FOR_BITS (i, holding ? 0 : reaching & gg_first_bits(atoms->count)) {
+    GG_FOR_BITS (i, containing ? 0 : reaching & gg_first_bits(atoms->count)) {
         const gg_power own = gg_power_at(&powers, i);
-        uint32_t partners = 0, hiders = 0;
+        uint32_t partners = 0, hiding = 0;
         GG_FOR_LIST_GROUPS (group, atoms) {
-            const gg_floats play = gg_power_play(&powers, group, own) + margin;
+            const gg_floats variation = gg_power_variation(&powers, group, own) + margin;
             const gg_floats higher = powers.value[group] - own.value;
-            partners |= gg_group_bits(higher <= play, group);
-            hiders |= gg_flag_bits(higher < -play);
+            partners |= gg_group_bits(higher <= variation, group);
+            hiding |= gg_flag_bits(higher < -variation);
         }
         gg_set_word(pairs->partners, i, partners & ~gg_first_bits((int32_t)i + 1));
-        pairs->exposed |= (uint32_t)!hiders << i;
+        pairs->exposed |= (uint32_t)!hiding << i;
     }
 }
 
@@ -61,7 +62,7 @@ typedef struct {
 
 GG_SHARED gg_floats gg_pseudo_angles(gg_floats x, gg_floats y)
 {
-    const gg_floats size = 1 - gg_rough_ratio(x, gg_lanes_abs(x) + gg_lanes_abs(y));
+    const gg_floats size = 1 - gg_approx_ratio(x, gg_lanes_abs(x) + gg_lanes_abs(y));
     return gg_select(y < 0, -size, size);
 }
 
@@ -70,7 +71,7 @@ GG_SHARED gg_floats gg_pseudo_angles(gg_floats x, gg_floats y)
 GG_SHARED void gg_narrow_circles(gg_circle_lanes *circles, gg_floats x, gg_floats y,
                                  gg_floats limit)
 {
-    const gg_floats root = gg_rough_sqrt(gg_lanes_max(x * x + y * y - limit * limit, gg_splat(0)));
+    const gg_floats root = gg_approx_sqrt(gg_lanes_max(x * x + y * y - limit * limit, gg_splat(0)));
     const gg_floats from = gg_pseudo_angles(x * limit + y * root, y * limit - x * root);
     const gg_floats to = gg_pseudo_angles(x * limit - y * root, y * limit + x * root);
     /* With a limit above 0, under half of the circle is cut. */
@@ -82,33 +83,33 @@ GG_SHARED void gg_narrow_circles(gg_circle_lanes *circles, gg_floats x, gg_float
 }
 
 /* The lanes whose pairs may have an arc in the tile. */
-GG_SHARED uint32_t gg_sift_pairs(const gg_pairs *pairs, const gg_tile *tile,
-                                 const gg_tuples *tuples)
+GG_SHARED uint32_t gg_filter_pairs(const gg_pairs *pairs, const gg_tile *tile,
+                                   const gg_tuples *tuples)
 {
     const gg_atom_lanes a = gg_pick_atoms(&pairs->atoms, tuples->numbers >> 8);
     const gg_atom_lanes b = gg_pick_atoms(&pairs->atoms, tuples->numbers & 0xFF);
     const gg_floats own = a.radius + pairs->probe, other = b.radius + pairs->probe;
     gg_vectors axis = gg_differences(b.centre, a.centre);
     const gg_floats apart_squared = gg_dots(axis, axis),
-                    inverse = gg_rough_ratio(1, gg_rough_sqrt(apart_squared));
+                    inverse = gg_approx_ratio(1, gg_approx_sqrt(apart_squared));
     const gg_floats foot = (apart_squared + (own - other) * (own + other)) * 0.5f * inverse;
     const gg_floats radius_squared = (own - foot) * (own + foot);
-    const gg_floats radius = gg_rough_sqrt(gg_lanes_max(radius_squared, gg_splat(0)));
+    const gg_floats radius = gg_approx_sqrt(gg_lanes_max(radius_squared, gg_splat(0)));
     axis = gg_scaled(axis, inverse);
 
     gg_circle_lanes circles; /* as in gg_circle_between, u points at the tile's centre */
     circles.centre = gg_moved(a.centre, foot, axis);
     circles.v = gg_crosses(circles.centre, axis);
-    const gg_floats aside = gg_rough_sqrt(gg_dots(circles.v, circles.v));
-    circles.v = gg_scaled(circles.v, gg_rough_ratio(radius, aside));
+    const gg_floats aside = gg_approx_sqrt(gg_dots(circles.v, circles.v));
+    circles.v = gg_scaled(circles.v, gg_approx_ratio(radius, aside));
     circles.u = gg_crosses(circles.v, axis);
     circles.from = gg_splat(-2);
     circles.to = gg_splat(2);
 
     /* Rounding grows as the atoms come together, as the circle shrinks, and near its axis. */
-    const gg_floats blur = pairs->margin * (1 + 2 * own * inverse); /* Å² */
+    const gg_floats rounding = pairs->margin * (1 + 2 * own * inverse); /* Å² */
     const gg_floats error =
-        gg_rough_ratio(blur, radius) + gg_rough_ratio(pairs->margin, aside); /* Å */
+        gg_approx_ratio(rounding, radius) + gg_approx_ratio(pairs->margin, aside); /* Å */
     const gg_floats tile_reach = (float)tile->radius + error;
     gg_narrow_circles(&circles, -radius * aside, gg_splat(0),
                       (tile_reach * tile_reach + pairs->margin -
@@ -132,7 +133,7 @@ GG_SHARED uint32_t gg_sift_pairs(const gg_pairs *pairs, const gg_tile *tile,
         gg_narrow_circles(&circles, -gg_dots(away, circles.u), -gg_dots(away, circles.v),
                           limit + slack);
     }
-    return ~gg_flag_bits((radius_squared < -blur) | (circles.from >= circles.to)) &
+    return ~gg_flag_bits((radius_squared < -rounding) | (circles.from >= circles.to)) &
            gg_first_bits(tuples->count);
 }
 

@@ -33,6 +33,18 @@ typedef struct {
 
 static_assert(sizeof(gg_probe_map) == 72, "it must be as large on host and device");
 
+/* False for a pocket, for GG_NO_REGION and for GG_MIXED_REGIONS. */
+GG_SHARED bool gg_is_channel(const gg_probe_map *map, int32_t region)
+{
+    return region >= 0 && region < map->channel_count;
+}
+
+/* A point whose d is above this is sure to be in the widest region. */
+GG_SHARED double gg_only_widest_above(const gg_probe_map *map)
+{
+    return map->runner_up_radius + GG_SAME_MAXIMUM;
+}
+
 /* The hash cell along axis k of the fractional coordinate `frac`, moved by `offset` Å. */
 GG_SHARED uint64_t gg_cavity_slot(const gg_lattice *lattice, int k, double frac, double offset)
 {
@@ -102,8 +114,8 @@ GG_SHARED int32_t gg_cavity_at(const gg_lattice *lattice, const gg_cavities *cav
 GG_SHARED_CALL int32_t gg_region_by_ascent(const gg_pore_space *space, const gg_probe_map *map,
                                            const double point[3])
 {
-    gg_sphere_f64 maximum = gg_ascend(space, point, map->runner_up_radius + GG_SAME_MAXIMUM);
-    if (maximum.radius > map->runner_up_radius + GG_SAME_MAXIMUM)
+    gg_sphere_f64 maximum = gg_ascend(space, point, gg_only_widest_above(map));
+    if (maximum.radius > gg_only_widest_above(map))
         return map->widest;
     int32_t cavity = gg_cavity_at(&space->lattice, &map->cavities, maximum.centre);
     if (cavity >= 0)
@@ -128,7 +140,7 @@ typedef struct {
     const gg_tile *tile; /* NULL at first */
     double point[3];
     int32_t region;
-    float sight; /* Å²; every free point within this squared distance has such a path */
+    float sight_squared; /* Å²; every free point within this squared distance has such a path */
 } gg_region_cache;
 
 GG_SHARED gg_region_cache gg_empty_cache(void)
@@ -145,8 +157,8 @@ GG_SHARED gg_floats gg_powers_at_most(gg_atom_lanes atoms, double probe)
 }
 
 /* An atom hides from a point only what is further away than its tangents are long. */
-GG_SHARED float gg_sight_from(const gg_pore_space *space, const gg_tile *tile, double probe,
-                              const double point[3])
+GG_SHARED float gg_lowest_power(const gg_pore_space *space, const gg_tile *tile, double probe,
+                                const double point[3])
 {
     gg_floats lowest = gg_splat(INFINITY);
     for (int32_t first = 0; first < tile->count; first += GG_LANES)
@@ -157,7 +169,7 @@ GG_SHARED float gg_sight_from(const gg_pore_space *space, const gg_tile *tile, d
 
 GG_SHARED bool gg_is_in_sight(const gg_region_cache *cache, const double point[3])
 {
-    return gg_distance_squared(point, cache->point) < cache->sight;
+    return gg_distance_squared(point, cache->point) < cache->sight_squared;
 }
 
 /* Whether the probe is sure to go straight from one free point of the padded tile to another. */
@@ -188,19 +200,19 @@ GG_SHARED_CALL int32_t gg_region_out_of_sight(const gg_pore_space *space, const 
     /* A point further from the atoms has free paths to more others, so one step is taken first. */
     gg_location location = {tile, {0, 0, 0}, {point[0], point[1], point[2]}};
     gg_transform(point, &space->lattice.inverse, location.frac);
-    gg_quick_planes planes;
-    gg_quick_step step;
-    const bool rises = gg_step_quickly(space, &location, &planes, &step);
+    gg_planes_f32 planes;
+    gg_optimum_f32 step;
+    const bool rises = gg_ascent_step_f32(space, &location, &planes, &step);
     double higher[3];
     for (int k = 0; k < 3; k++)
         higher[k] = point[k] + (rises ? step.move[k] : 0);
-    if (rises && step.height - planes.noise > map->runner_up_radius + GG_SAME_MAXIMUM)
+    if (rises && step.height - planes.noise > gg_only_widest_above(map))
         cache->region = map->widest;
     else if (!known || !gg_segment_is_free(space, tile, map->radius, higher, cache->point))
         cache->region = gg_region_by_ascent(space, map, higher);
     cache->tile = tile;
     gg_copy(higher, cache->point);
-    cache->sight = gg_sight_from(space, tile, map->radius, higher);
+    cache->sight_squared = gg_lowest_power(space, tile, map->radius, higher);
     return cache->region;
 }
 

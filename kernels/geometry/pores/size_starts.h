@@ -24,10 +24,10 @@ typedef struct {
         z[GG_SAMPLE_GROUPS]; /* from the block's centre */
     gg_floats
         known[GG_SAMPLE_GROUPS]; /* the largest radius that is sure to cover the point; or 0 */
-    gg_floats promise[GG_SAMPLE_GROUPS]; /* the radius that the best segment may give; or 0 */
-    gg_floats share[GG_SAMPLE_GROUPS];   /* of the way along that segment, from its smaller end */
-    gg_words segment[GG_SAMPLE_GROUPS];  /* its number */
-    gg_words key[GG_SAMPLE_GROUPS];      /* and its key */
+    gg_floats estimate[GG_SAMPLE_GROUPS]; /* the radius that the best segment may give; or 0 */
+    gg_floats share[GG_SAMPLE_GROUPS];    /* of the way along that segment, from its smaller end */
+    gg_words segment[GG_SAMPLE_GROUPS];   /* its number */
+    gg_words key[GG_SAMPLE_GROUPS];       /* and its key */
 } gg_size_starts;
 
 GG_SHARED void gg_clear_starts(gg_size_starts *starts, const gg_lattice *lattice,
@@ -60,20 +60,21 @@ GG_SHARED gg_floats gg_powers_of_samples(const gg_size_starts *starts, int group
 /* The spheres are seen from the block's centre. Along a segment a point's power is all but linear,
  * so the sphere lets go of the point where that passes 0. Such a place is a local best, and gets
  * the benefit of the doubt over a segment that covers the point to its end, which only leads on. */
-GG_SHARED void gg_offer_image(gg_size_starts *starts, gg_sphere_f32 smaller, gg_sphere_f32 larger,
-                              float reach, uint32_t number, uint32_t key)
+GG_SHARED void gg_compare_with_image(gg_size_starts *starts, gg_sphere_f32 smaller,
+                                     gg_sphere_f32 larger, float reach, uint32_t number,
+                                     uint32_t key)
 {
     const float max_power = GG_SEGMENT_ERROR * smaller.radius; /* bridges gaps between segments */
     const float most = larger.radius + 2 * GG_SEGMENT_ERROR;
     const gg_sphere_f32 bound = {larger.x, larger.y, larger.z, reach + GG_SEGMENT_ERROR};
     GG_FOR_START_GROUPS (group, starts) {
-        /* A promise below what is known will not be taken up. */
+        /* A estimate below what is known will not be taken up. */
         const gg_floats known = starts->known[group];
         const gg_flags is_near =
             (gg_powers_of_samples(starts, group, bound) <= 0) & (known <= most);
         if (!gg_flag_bits(is_near))
             continue;
-        const gg_floats best = starts->promise[group];
+        const gg_floats best = starts->estimate[group];
         const gg_floats from = gg_powers_of_samples(starts, group, smaller);
         const gg_floats to = gg_powers_of_samples(starts, group, larger);
         const gg_flags covers = to <= 0, may_win = is_near & (covers | (from <= max_power));
@@ -83,19 +84,19 @@ GG_SHARED void gg_offer_image(gg_size_starts *starts, gg_sphere_f32 smaller, gg_
             continue;
         const gg_floats share =
             gg_select(covers, gg_splat(1), gg_select(from < 0, from / (from - to), gg_splat(0)));
-        const gg_floats promise = smaller.radius + share * (larger.radius - smaller.radius) +
-                                  gg_select(covers, gg_splat(0), gg_splat(GG_SEGMENT_ERROR));
+        const gg_floats estimate = smaller.radius + share * (larger.radius - smaller.radius) +
+                                   gg_select(covers, gg_splat(0), gg_splat(GG_SEGMENT_ERROR));
         const gg_flags wins =
-            may_win & ((promise > best) | ((promise == best) & (starts->key[group] < key)));
+            may_win & ((estimate > best) | ((estimate == best) & (starts->key[group] < key)));
         const gg_words mask = gg_flag_mask(wins);
-        starts->promise[group] = gg_select(wins, promise, best);
+        starts->estimate[group] = gg_select(wins, estimate, best);
         starts->share[group] = gg_select(wins, share, starts->share[group]);
         starts->segment[group] = (number & mask) | (starts->segment[group] & ~mask);
         starts->key[group] = (key & mask) | (starts->key[group] & ~mask);
     }
 }
 
-GG_SHARED void gg_offer_known_sphere(gg_size_starts *starts, gg_sphere_f32 sphere)
+GG_SHARED void gg_compare_with_sphere(gg_size_starts *starts, gg_sphere_f32 sphere)
 {
     GG_FOR_START_GROUPS (group, starts) {
         const gg_flags covers = gg_powers_of_samples(starts, group, sphere) <= 0;
@@ -131,7 +132,8 @@ GG_SHARED bool gg_find_near_images(const gg_block_f32 *block, const gg_segment *
 
 /* Offers each image of the segment that comes near the block. A negative `number` marks a cavity,
  * whose two ends are the same. */
-GG_SHARED void gg_offer_segment(gg_size_starts *starts, const gg_segment *segment, int32_t number)
+GG_SHARED void gg_compare_with_segment(gg_size_starts *starts, const gg_segment *segment,
+                                       int32_t number)
 {
     const gg_block_f32 *block = &starts->block;
     gg_near_images near;
@@ -154,18 +156,18 @@ GG_SHARED void gg_offer_segment(gg_size_starts *starts, const gg_segment *segmen
                 const gg_sphere_f32 smaller = {at[0] + back.x, at[1] + back.y, at[2] + back.z,
                                                back.radius};
                 if (number < 0)
-                    gg_offer_known_sphere(starts, larger);
+                    gg_compare_with_sphere(starts, larger);
                 else
-                    gg_offer_image(starts, smaller, larger, segment->reach, (uint32_t)number,
-                                   (uint32_t)segment->key);
+                    gg_compare_with_image(starts, smaller, larger, segment->reach, (uint32_t)number,
+                                          (uint32_t)segment->key);
             }
 }
 
-GG_SHARED void gg_offer_cavity(gg_size_starts *starts, const gg_lattice *lattice,
-                               const gg_sphere_f64 *cavity)
+GG_SHARED void gg_compare_with_cavity(gg_size_starts *starts, const gg_lattice *lattice,
+                                      const gg_sphere_f64 *cavity)
 {
     const gg_segment both_ends = gg_segment_between(lattice, cavity, cavity);
-    gg_offer_segment(starts, &both_ends, -1);
+    gg_compare_with_segment(starts, &both_ends, -1);
 }
 
 #endif

@@ -3,8 +3,8 @@
  * point on its surface and its centre on a Voronoi edge, or on a face next to one. Growing a sphere
  * finds only a local best, so all the edges are compared first, and the best place is grown from.
  *
- * For each batch of samples a backend calls gg_begin_sizes; if that is true, gg_offer_segment for
- * every segment in any order; and then gg_count_sizes. */
+ * For each batch of samples a backend calls gg_begin_sizes; if that is true,
+ * gg_compare_with_segment for every segment in any order; and then gg_count_sizes. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_SIZES_H
 #define GG_KERNELS_GEOMETRY_PORES_SIZES_H
 
@@ -102,17 +102,17 @@ GG_SHARED bool gg_begin_sizes(const gg_pore_space *space, const gg_probe_surface
         return false;
 
     for (int32_t n = 0; n < map->cavities.count; n++)
-        if (gg_cover_by(map, map->region[n]) == GG_CHANNEL_COVERED)
-            gg_offer_cavity(starts, &space->lattice, &map->cavities.spheres[n]);
+        if (gg_is_channel(map, map->region[n]))
+            gg_compare_with_cavity(starts, &space->lattice, &map->cavities.spheres[n]);
     starts->min_known = INFINITY;
     for (int n = 0; n < starts->count; n++)
         starts->min_known = gg_min_f32(starts->min_known, gg_float_at(starts->known, n));
     return gg_size_bin(starts->min_known) < task->bin_count - 1;
 }
 
-GG_SHARED_CALL gg_optimum gg_exact_growth_step(const gg_pore_space *space,
-                                               const gg_location *location, const double covered[3],
-                                               double *clearance)
+GG_SHARED_CALL gg_optimum gg_growth_step_f64(const gg_pore_space *space,
+                                             const gg_location *location, const double covered[3],
+                                             double *clearance)
 {
     return gg_ascent_step_covering(space, location, covered, clearance);
 }
@@ -122,14 +122,14 @@ GG_SHARED gg_optimum gg_growth_step(const gg_pore_space *space, const gg_locatio
                                     const double covered[3], double *clearance)
 {
     if (location->tile->count > GG_SHORT_LIST)
-        return gg_exact_growth_step(space, location, covered, clearance);
-    gg_quick_planes planes;
-    gg_quick_step step;
+        return gg_growth_step_f64(space, location, covered, clearance);
+    gg_planes_f32 planes;
+    gg_optimum_f32 step;
     float point[3];
     gg_to_f32(covered, point);
-    gg_quick_planes_at(&planes, space, location);
+    gg_planes_at_f32(&planes, space, location);
     gg_optimum optimum = {{0, 0, 0}, -INFINITY, false, 0};
-    if (gg_solve_quickly(&planes, point, &step)) {
+    if (gg_maximise_lowest_plane_f32(&planes, point, &step)) {
         for (int k = 0; k < 3; k++)
             optimum.move[k] = step.move[k];
         optimum.height = step.height;
@@ -179,7 +179,7 @@ GG_SHARED bool gg_is_in_channel(const gg_pore_space *space, const gg_probe_surfa
     gg_location location = gg_locate(space, point, GG_TILE_SAMPLED);
     gg_region_cache cache = gg_empty_cache();
     int32_t region = gg_region_in_tile(space, probe, location.tile, location.point, &cache);
-    return gg_cover_by(&probe->map, region) == GG_CHANNEL_COVERED;
+    return gg_is_channel(&probe->map, region);
 }
 
 /* Whether a probe in a channel covers a point that is too far from the channels' arcs. */
@@ -215,9 +215,9 @@ GG_SHARED int32_t gg_bin_of_sample(const gg_pore_space *space, const gg_probe_su
                                    const gg_size_starts *starts, int n, const double point[3])
 {
     const int32_t last = task->bin_count - 1;
-    const float promise = gg_float_at(starts->promise, n);
+    const float estimate = gg_float_at(starts->estimate, n);
     double radius = gg_float_at(starts->known, n), centre[3];
-    if (promise > 0 && promise >= radius && gg_size_bin(radius) < last) {
+    if (estimate > 0 && estimate >= radius && gg_size_bin(radius) < last) {
         gg_point_on_segment(&space->lattice, &segments[gg_word_at(starts->segment, n)],
                             gg_float_at(starts->share, n), point, centre);
         radius = gg_larger_radius(space, probe, point, centre, radius);

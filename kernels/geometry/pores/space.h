@@ -206,7 +206,7 @@ GG_SHARED int32_t gg_nearest_listed(const gg_pore_space *space, const gg_tile *t
 /* The points that are as far from several atoms' surfaces lie at base + r * drift from the first
  * atom's centre, where r is their distance from it. Returns the lesser r for which that is so, at
  * which the point can lie among the atoms; or -1. */
-GG_SHARED double gg_lesser_tie(const double base[3], const double drift[3])
+GG_SHARED double gg_solve_equidistant(const double base[3], const double drift[3])
 {
     const double linear = gg_dot(base, drift), constant = gg_dot(base, base);
     const double discriminant = linear * linear - (gg_dot(drift, drift) - 1) * constant;

@@ -206,9 +206,11 @@ GG_SHARED void gg_end_at_lost_contact(gg_conic *conic, const gg_contacts *contac
 {
     double opposite[3], weighted[3], sum = 0, weighted_sum = 0; /* squared sides */
     for (int n = 0; n < 3; n++) {
-        sum += opposite[n] = gg_distance_squared(contacts->toward[support->contact[(n + 1) % 3]],
-                                                 contacts->toward[support->contact[(n + 2) % 3]]);
-        weighted_sum += weighted[n] = opposite[n] / contacts->distance[support->contact[n]];
+        opposite[n] = gg_distance_squared(contacts->toward[support->contact[(n + 1) % 3]],
+                                          contacts->toward[support->contact[(n + 2) % 3]]);
+        weighted[n] = opposite[n] / contacts->distance[support->contact[n]];
+        sum += opposite[n];
+        weighted_sum += weighted[n];
     }
     for (int n = 0; n < 3; n++) {
         const double rate = 2 * weighted[n] - weighted_sum;

@@ -10,22 +10,12 @@
 #define GG_KERNELS_GEOMETRY_PORES_TIES_H
 
 #include "kernels/geometry/pores/tiles.h"
-
-/* A saddle of d, or here a short free path. d is ascended from a point to either side of it. */
-typedef struct {
-    alignas(16) double point[3];
-    double normal[3]; /* a unit vector, towards one of the sides */
-    double radius;    /* of the largest sphere that passes */
-    double step;      /* from the point to the sides; 0 for as far as is free */
-} gg_window;
-
-GG_ASSERT_SIZE(gg_window, 64);
-GG_ASSERT_OFFSET(gg_window, radius, 48);
+#include "kernels/geometry/pores/window.h"
 
 /* How far below the top of the tangent planes a saddle, or a path that ascends from one, can lie.
  * Within `reach` of the point of contact, a plane's slope is off by at most reach / distance. */
-GG_SHARED double gg_top_thickness(const gg_pore_space *space, const gg_tile *tile,
-                                  const double centre[3])
+GG_SHARED double gg_tangent_plane_error(const gg_pore_space *space, const gg_tile *tile,
+                                        const double centre[3])
 {
     double min_squared = INFINITY, reach = GG_TILE_PADDING * tile->radius;
     for (int32_t n = 0; n < tile->count; n++) {
@@ -47,7 +37,7 @@ GG_SHARED_CALL int gg_tie_windows(const gg_pore_space *space, const gg_tile *til
     }
     gg_planes planes;
     gg_planes_at(&planes, space, tile, box.centre, &box.edge, false);
-    const double thickness = gg_top_thickness(space, tile, box.centre);
+    const double thickness = gg_tangent_plane_error(space, tile, box.centre);
 
     gg_optimum top = {{0, 0, 0}, 0, false, 0};
     int found = 0;

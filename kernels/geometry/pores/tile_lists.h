@@ -80,11 +80,12 @@ GG_SHARED gg_flags gg_may_be_nearest_lanes(const gg_rounded_reference *reference
     tilt.y -= tie * reference->toward[1];
     tilt.z -= tie * reference->toward[2];
     const gg_floats larger = gg_lanes_max(atoms.radius - reference->radius, gg_splat(0));
-    const gg_floats play = gg_sums_of_sizes(tilt) + larger * reference->bend;
-    return (squared <= farthest * farthest) & (squared - tie * tie <= 2 * play + reference->margin);
+    const gg_floats variation = gg_l1_norms(tilt) + larger * reference->bend;
+    return (squared <= farthest * farthest) &
+           (squared - tie * tie <= 2 * variation + reference->margin);
 }
 
-/* Whether the tile is so small, for its distance from the atoms, that float32 would blur it. */
+/* Whether the tile is so small, for its distance from the atoms, that float32 would rounding it. */
 GG_SHARED bool gg_needs_f64(const gg_pore_space *space, const gg_tile *tile)
 {
     return 100 * tile->radius < fabs(tile->clearance) + space->lattice.largest_radius;
@@ -99,7 +100,7 @@ GG_SHARED double gg_cull_list(const gg_pore_space *space, gg_tile *tile, const g
     reference.box = *box;
     gg_set_reference_atom(&reference, space, GG_TILE_PADDING * tile->radius, atom);
     const gg_rounded_reference rounded = gg_reference_to_f32(space, &reference);
-    const bool confirms = gg_needs_f64(space, tile);
+    const bool needs_f64 = gg_needs_f64(space, tile);
     const int32_t count = tile->count;
     int32_t kept = 0;
     for (int32_t first = 0; first < count; first += GG_LANES) {
@@ -107,7 +108,7 @@ GG_SHARED double gg_cull_list(const gg_pore_space *space, gg_tile *tile, const g
         uint32_t bits = gg_flag_bits(gg_may_be_nearest_lanes(
                             &rounded, gg_images_from(space, images, box->centre))) &
                         gg_first_bits(count - first);
-        if (confirms)
+        if (needs_f64)
             GG_FOR_BITS (n, bits)
                 if (!gg_may_be_nearest_f64(&reference,
                                            gg_image_from(space, list[first + n], box->centre)))
@@ -136,7 +137,7 @@ GG_SHARED gg_floats gg_clearances(gg_atom_lanes atoms)
     return gg_lanes_sqrt(gg_dots(atoms.centre, atoms.centre)) - atoms.radius;
 }
 
-GG_SHARED void gg_offer_nearest(gg_nearest_lanes *nearest, gg_words images, gg_floats clearance)
+GG_SHARED void gg_update_nearest(gg_nearest_lanes *nearest, gg_words images, gg_floats clearance)
 {
     const gg_words wins =
         gg_flag_mask((clearance < nearest->clearance) |
@@ -161,7 +162,7 @@ GG_SHARED gg_nearest_lanes gg_nearest_in_list(const gg_pore_space *space, const 
     gg_nearest_lanes nearest = gg_no_nearest();
     for (int32_t first = 0; first < count; first += GG_LANES) {
         const gg_words images = gg_read_words(list + first, count - first);
-        gg_offer_nearest(&nearest, images, gg_clearances(gg_images_from(space, images, point)));
+        gg_update_nearest(&nearest, images, gg_clearances(gg_images_from(space, images, point)));
     }
     return nearest;
 }
@@ -188,9 +189,9 @@ GG_SHARED void gg_cull_from_opposite(const gg_pore_space *space, gg_tile *tile, 
     for (int32_t first = 0; first < tile->count; first += GG_LANES) {
         const gg_words images = gg_read_words(list + first, tile->count - first);
         const gg_atom_lanes atoms = gg_images_from(space, images, box->centre);
-        gg_offer_nearest(&opposite, images,
-                         gg_select(gg_dots_with(atoms.centre, toward) < 0, gg_clearances(atoms),
-                                   gg_splat(INFINITY)));
+        gg_update_nearest(&opposite, images,
+                          gg_select(gg_dots_with(atoms.centre, toward) < 0, gg_clearances(atoms),
+                                    gg_splat(INFINITY)));
     }
     if (gg_lowest_lane(opposite.clearance) < INFINITY)
         gg_cull_list(space, tile, box,
@@ -240,8 +241,8 @@ GG_SHARED gg_image gg_nearest_to_root(const gg_pore_space *space, const gg_tile 
         while (gg_bin_walk_next(&walk, lattice, space->bin_start, tile->centre))
             for (int32_t first = walk.run.begin; first < walk.run.end; first += GG_LANES) {
                 const gg_words images = gg_run_images(&walk.run, first);
-                gg_offer_nearest(&nearest, images,
-                                 gg_clearances(gg_images_from(space, images, centre)));
+                gg_update_nearest(&nearest, images,
+                                  gg_clearances(gg_images_from(space, images, centre)));
             }
         enough = (double)gg_lowest_lane(nearest.clearance) + lattice->largest_radius;
     }

@@ -129,7 +129,7 @@ GG_SHARED int32_t gg_label_surface(const gg_pore_space *space, const gg_probe_ma
     if (!gg_surface_may_cross(tile, map->radius)) {
         if (tile->clearance < map->radius)
             return GG_NO_REGION;
-        return tile->clearance > map->runner_up_radius + GG_SAME_MAXIMUM
+        return tile->clearance > gg_only_widest_above(map)
                    ? map->widest
                    : gg_region_at(space, map, tile, box.centre, &cache);
     }
@@ -165,16 +165,6 @@ GG_SHARED int32_t gg_label_surface(const gg_pore_space *space, const gg_probe_ma
     return region;
 }
 
-/* What covers a point; the greater wins. */
-enum { GG_UNCOVERED, GG_POCKET_COVERED, GG_CHANNEL_COVERED };
-
-GG_SHARED int32_t gg_cover_by(const gg_probe_map *map, int32_t region)
-{
-    if (region < 0)
-        return GG_UNCOVERED;
-    return region < map->channel_count ? GG_CHANNEL_COVERED : GG_POCKET_COVERED;
-}
-
 /* A probe after gg_label_surface has seen every measured tile. */
 typedef struct {
     gg_probe_map map;
@@ -186,7 +176,7 @@ GG_SHARED bool gg_tile_may_hold_channel(const gg_pore_space *space, const gg_pro
                                         const gg_tile *tile)
 {
     int32_t region = probe->surfaces[tile - space->tiles].region;
-    return region == GG_MIXED_REGIONS || gg_cover_by(&probe->map, region) == GG_CHANNEL_COVERED;
+    return region == GG_MIXED_REGIONS || gg_is_channel(&probe->map, region);
 }
 
 /* The region of a free point of a measured tile. */

@@ -78,8 +78,9 @@ GG_SHARED bool gg_tile_walk_next(gg_tile_walk *walk, const gg_pore_space *space)
         for (int k = 0, halves = 1; k < 3; k++)
             if (tile->split >> k & 1) {
                 const double offset = walk->seen_from[k] - tile->centre[k];
-                near = near * (offset <= walk->span[k]) | near * (offset >= -walk->span[k])
-                                                              << halves;
+                const uint32_t lower = near * (offset <= walk->span[k]);
+                const uint32_t upper = near * (offset >= -walk->span[k]);
+                near = lower | upper << halves;
                 halves *= 2;
             }
         for (; near; near &= near - 1)

@@ -3,11 +3,7 @@
 #define GG_KERNELS_GEOMETRY_PORES_TRIPLES_H
 
 #include "kernels/geometry/pores/tiles.h"
-
-/* Å, and share of a triangle. Symmetry puts windows on the edges of triangles and the faces of
- * tiles, where rounding must not lose them. It is far above rounding and the radii's jitter, and a
- * tenth of the precision that diameters have. */
-#define GG_WINDOW_SLACK 1e-7
+#include "kernels/geometry/pores/window.h"
 
 static_assert((int)GG_SEARCHED_ATOMS == GG_SHORT_LIST, "each atom of a searched tile has a bit");
 
@@ -45,9 +41,11 @@ GG_SHARED bool gg_find_sides(gg_triples *triples, const gg_pore_space *space, co
     triples->frame = gg_frame_of(&space->lattice, tile,
                                  100 * (float)GG_WINDOW_SLACK + GG_F32_ERROR * triples->reach);
     gg_words shared = ~(gg_lane_numbers() * 0);
-    GG_FOR_LIST_GROUPS (group, &triples->atoms)
-        shared &= triples->beyond[group] = gg_sides_beyond(
+    GG_FOR_LIST_GROUPS (group, &triples->atoms) {
+        triples->beyond[group] = gg_sides_beyond(
             gg_along_edges(&triples->frame.rows, gg_listed_centres(&triples->atoms, group)));
+        shared &= triples->beyond[group];
+    }
     return !gg_common_bits(shared);
 }
 
@@ -66,8 +64,8 @@ GG_SHARED uint32_t gg_find_partners(gg_triples *triples, const gg_pore_space *sp
         const gg_vectors centre = gg_listed_centres(atoms, group);
         triples->partners[group] = gg_lane_numbers() * 0;
         squared[group] = gg_dots(centre, centre);
-        const gg_floats distance = gg_rough_sqrt(squared[group]),
-                        inverse = gg_rough_ratio(1, distance + 1e-20f);
+        const gg_floats distance = gg_approx_sqrt(squared[group]),
+                        inverse = gg_approx_ratio(1, distance + 1e-20f);
         clearance[group] = distance - atoms->radius[group];
         bend[group] = gg_lanes_min(inverse * (radius * radius / 2), gg_splat(2 * radius));
         for (int k = 0; k < 3; k++) {
@@ -84,26 +82,26 @@ GG_SHARED uint32_t gg_find_partners(gg_triples *triples, const gg_pore_space *sp
         const float own_clearance = gg_float_at(clearance, i),
                     own_radius = gg_float_at(atoms->radius, i);
         const float half_bend = gg_float_at(bend, i) / 2;
-        uint32_t partners = 0, hiders = 0;
+        uint32_t partners = 0, hiding = 0;
         GG_FOR_LIST_GROUPS (group, atoms) {
             const gg_floats tie = own_clearance + atoms->radius[group];
             const gg_floats bent = (atoms->radius[group] - own_radius) * half_bend;
             const gg_floats further = (squared[group] - tie * tie) * 0.5f - bent;
-            gg_floats play = gg_lanes_abs(bent) + margin;
+            gg_floats variation = gg_lanes_abs(bent) + margin;
             for (int k = 0; k < 3; k++)
-                play += gg_lanes_abs(along[k][group] - tie * gg_float_at(toward[k], i));
-            partners |= gg_group_bits(further <= play, group);
-            hiders |= gg_flag_bits(further < -play);
+                variation += gg_lanes_abs(along[k][group] - tie * gg_float_at(toward[k], i));
+            partners |= gg_group_bits(further <= variation, group);
+            hiding |= gg_flag_bits(further < -variation);
         }
         gg_set_word(triples->partners, i, partners & ~gg_first_bits(i + 1));
-        visible |= (uint32_t)!hiders << i;
+        visible |= (uint32_t)!hiding << i;
     }
     return visible;
 }
 
 /* gg_solve_window for the triple in each lane. Returns the lanes that may have a window in the
  * tile, with no atom nearer. Each test that rules one out is false for a NaN. */
-GG_SHARED uint32_t gg_sift_triples(const gg_triples *triples, const gg_tuples *tuples)
+GG_SHARED uint32_t gg_filter_triples(const gg_triples *triples, const gg_tuples *tuples)
 {
     const gg_short_list *atoms = &triples->atoms;
     const gg_atom_lanes a = gg_pick_atoms(atoms, tuples->numbers >> 16);
@@ -111,35 +109,36 @@ GG_SHARED uint32_t gg_sift_triples(const gg_triples *triples, const gg_tuples *t
     const gg_atom_lanes c = gg_pick_atoms(atoms, tuples->numbers & 0xFF);
     const gg_vectors to_b = gg_differences(b.centre, a.centre),
                      to_c = gg_differences(c.centre, a.centre);
-    const gg_floats more_b = b.radius - a.radius, more_c = c.radius - a.radius;
+    const gg_floats excess_b = b.radius - a.radius, excess_c = c.radius - a.radius;
 
     /* The point is on_b * to_b + on_c * to_c, where each is linear in the distance r from a. */
     const gg_floats bb = gg_dots(to_b, to_b), bc = gg_dots(to_b, to_c), cc = gg_dots(to_c, to_c);
-    const gg_floats lift_b = (bb - more_b * more_b) * 0.5f, lift_c = (cc - more_c * more_c) * 0.5f;
-    const gg_floats inverse = gg_rough_ratio(1, bb * cc - bc * bc);
+    const gg_floats lift_b = (bb - excess_b * excess_b) * 0.5f,
+                    lift_c = (cc - excess_c * excess_c) * 0.5f;
+    const gg_floats inverse = gg_approx_ratio(1, bb * cc - bc * bc);
     const gg_floats base_b = (lift_b * cc - lift_c * bc) * inverse,
                     base_c = (lift_c * bb - lift_b * bc) * inverse;
-    const gg_floats drift_b = (more_c * bc - more_b * cc) * inverse,
-                    drift_c = (more_b * bc - more_c * bb) * inverse;
+    const gg_floats drift_b = (excess_c * bc - excess_b * cc) * inverse,
+                    drift_c = (excess_b * bc - excess_c * bb) * inverse;
     const gg_floats constant = base_b * lift_b + base_c * lift_c;
     const gg_floats linear = drift_b * lift_b + drift_c * lift_c;
-    const gg_floats drift_squared = -(drift_b * more_b + drift_c * more_c);
+    const gg_floats drift_squared = -(drift_b * excess_b + drift_c * excess_c);
     const gg_floats discriminant = linear * linear - (drift_squared - 1) * constant;
-    const gg_floats root = gg_rough_sqrt(gg_lanes_max(discriminant, gg_splat(0)));
-    const gg_floats r = gg_rough_ratio(constant, root - linear);
+    const gg_floats root = gg_approx_sqrt(gg_lanes_max(discriminant, gg_splat(0)));
+    const gg_floats r = gg_approx_ratio(constant, root - linear);
     const gg_floats on_b = base_b + r * drift_b, on_c = base_c + r * drift_c;
     const gg_vectors point = gg_moved(gg_moved(a.centre, on_b, to_b), on_c, to_c);
 
     /* Rounding grows as the triangle flattens, as the radii differ, and as the two roots meet. */
     const float reach = triples->reach;
-    const gg_floats steepness = gg_rough_sqrt((bb + cc) * inverse); /* at least 1 / any altitude */
+    const gg_floats steepness = gg_approx_sqrt((bb + cc) * inverse); /* at least 1 / any altitude */
     const gg_floats growth = 1 + gg_lanes_abs(drift_squared);
-    const gg_floats blur = GG_F32_ERROR * reach * growth * (1 + reach * steepness) *
-                           (1 + (bb + cc) * steepness * steepness);
+    const gg_floats rounding = GG_F32_ERROR * reach * growth * (1 + reach * steepness) *
+                               (1 + (bb + cc) * steepness * steepness);
     const gg_floats error =
-        blur * (1 + gg_rough_ratio(reach, root)) + 100 * (float)GG_WINDOW_SLACK; /* Å */
+        rounding * (1 + gg_approx_ratio(reach, root)) + 100 * (float)GG_WINDOW_SLACK; /* Å */
     const gg_floats slack = 2 * error * steepness;
-    const gg_flags misses = (discriminant < -4 * reach * growth * blur) | (on_b < -slack) |
+    const gg_flags misses = (discriminant < -4 * reach * growth * rounding) | (on_b < -slack) |
                             (on_c < -slack) | (on_b + on_c > 1 + slack) |
                             gg_are_outside(&triples->frame, point, error);
     uint32_t lanes = ~gg_flag_bits(misses) & gg_first_bits(tuples->count);

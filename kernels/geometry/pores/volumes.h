@@ -131,7 +131,7 @@ GG_SHARED_CALL uint32_t gg_lanes_in_channels(const gg_pore_space *space, const g
     GG_FOR_BITS (lane, lanes) {
         double point[3];
         gg_sample_point(&points, lane, box.centre, point);
-        if (gg_cover_by(map, gg_region_at(space, map, tile, point, cache)) != GG_CHANNEL_COVERED)
+        if (!gg_is_channel(map, gg_region_at(space, map, tile, point, cache)))
             lanes ^= 1u << lane;
     }
     return lanes;
@@ -197,7 +197,7 @@ GG_SHARED void gg_count_cover(const gg_pore_space *space, const gg_probe_surface
 {
     const gg_probe_map *map = &probe->map;
     const int32_t region = probe->surfaces[tile - space->tiles].region;
-    const bool is_channel = gg_cover_by(map, region) == GG_CHANNEL_COVERED;
+    const bool is_channel = gg_is_channel(map, region);
     if (tile->clearance < -tile->radius ||
         (is_channel && tile->clearance - tile->radius > map->radius))
         return;

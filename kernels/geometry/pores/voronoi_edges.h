@@ -208,9 +208,8 @@ GG_SHARED_CALL bool gg_make_segment(const gg_pore_space *space, const gg_probe_s
     const double min_length = 0.02; /* Å; the segments on either side stand for a shorter one */
     if (!(gg_distance_squared(spheres[0].centre, spheres[1].centre) >= min_length * min_length))
         return false;
-    for (int end = 0; end < 2; end++) {
+    for (int end = 0; end < 2; end++)
         spheres[end].radius = gg_clearance_in_tile(space, tile, spheres[end].centre);
-    }
     const bool rises = spheres[1].radius > spheres[0].radius;
     const gg_sphere_f64 *smaller = &spheres[!rises], *larger = &spheres[rises];
     if (!(larger->radius > probe->map.radius + GG_F32_ERROR * gg_list_reach(space, tile)))
@@ -218,7 +217,7 @@ GG_SHARED_CALL bool gg_make_segment(const gg_pore_space *space, const gg_probe_s
     *segment = gg_segment_between(&space->lattice, smaller, larger);
     gg_region_cache cache = gg_empty_cache();
     const int32_t region = gg_region_in_tile(space, probe, tile, larger->centre, &cache);
-    return gg_cover_by(&probe->map, region) == GG_CHANNEL_COVERED;
+    return gg_is_channel(&probe->map, region);
 }
 
 /* Writes the segments among the atoms after the `found` so far, as far as there is `room`, and

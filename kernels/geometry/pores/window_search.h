@@ -4,8 +4,8 @@
  *
  * A point taken for a window by mistake does no harm: the ascents from it are real paths for its
  * radius. A window missed would. So every test here leans towards accepting. */
-#ifndef GG_KERNELS_GEOMETRY_PORES_WINDOWS_H
-#define GG_KERNELS_GEOMETRY_PORES_WINDOWS_H
+#ifndef GG_KERNELS_GEOMETRY_PORES_WINDOW_SEARCH_H
+#define GG_KERNELS_GEOMETRY_PORES_WINDOW_SEARCH_H
 
 #include "kernels/geometry/pores/ties.h"
 #include "kernels/geometry/pores/triples.h"
@@ -30,13 +30,13 @@ GG_SHARED bool gg_solve_window(const gg_sphere_f64 *a, const gg_sphere_f64 *b,
     gg_scale(share_b, 1 / area_squared);
     gg_scale(share_c, 1 / area_squared);
 
-    double more_b = b->radius - a->radius, more_c = c->radius - a->radius, base[3], drift[3];
+    double excess_b = b->radius - a->radius, excess_c = c->radius - a->radius, base[3], drift[3];
     for (int k = 0; k < 3; k++) {
-        base[k] = (b_squared - more_b * more_b) / 2 * share_b[k] +
-                  (c_squared - more_c * more_c) / 2 * share_c[k];
-        drift[k] = -more_b * share_b[k] - more_c * share_c[k];
+        base[k] = (b_squared - excess_b * excess_b) / 2 * share_b[k] +
+                  (c_squared - excess_c * excess_c) / 2 * share_c[k];
+        drift[k] = -excess_b * share_b[k] - excess_c * share_c[k];
     }
-    double r = gg_lesser_tie(base, drift), point[3];
+    double r = gg_solve_equidistant(base, drift), point[3];
     gg_add_scaled(base, r, drift, point);
     double in_b = gg_dot(point, share_b), in_c = gg_dot(point, share_c);
     if (!((r >= 0) & (in_b >= -slack) & (in_c >= -slack) & (in_b + in_c <= 1 + slack)))
@@ -113,7 +113,7 @@ GG_SHARED int gg_tile_windows(const gg_pore_space *space, const gg_tile *tile, g
     int found = 0;
     gg_triple_cursor next = {visible, visible, 0, 0, 0, 0};
     for (gg_tuples tuples; (tuples = gg_next_triples(&triples, &next)).count > 0;)
-        GG_FOR_BITS (lane, gg_sift_triples(&triples, &tuples)) {
+        GG_FOR_BITS (lane, gg_filter_triples(&triples, &tuples)) {
             const int32_t numbers = (int32_t)gg_word_at(&tuples.numbers, lane);
             const gg_sphere_f64 a = gg_tile_atom(space, tile, numbers >> 16, origin);
             const gg_sphere_f64 b = gg_tile_atom(space, tile, numbers >> 8 & 0xFF, origin);

@@ -1,4 +1,4 @@
-#include "kernels/pores/session.cuh"
+#include "kernels/pores/workspace.cuh"
 
 #include <stdlib.h>
 
@@ -21,7 +21,7 @@ void gg_cuda_pores_close(gg_cuda_pores *pores)
     gg_cuda_fault fault;
     gg_release_all(&fault, pores->atoms.host, pores->atoms.device, pores->stage.host,
                    pores->stage.device, pores->tiles, pores->images, pores->measured,
-                   pores->searched, pores->windows, pores->spare_windows, pores->links,
+                   pores->searched, pores->windows, pores->scratch_windows, pores->links,
                    pores->octree, pores->surfaces, pores->arcs, pores->segments);
     if (pores->finished)
         gg_cuda_succeeded(cudaEventDestroy(pores->finished), "cudaEventDestroy", &fault);

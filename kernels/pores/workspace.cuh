@@ -3,8 +3,8 @@
  * How many tiles, windows, arcs or segments there will be is not known in advance. Threads take
  * them from pools, and a stage whose pool has overflowed is run again with a larger one. Where they
  * land in a pool varies from run to run; no result depends on it. */
-#ifndef GG_KERNELS_PORES_SESSION_CUH
-#define GG_KERNELS_PORES_SESSION_CUH
+#ifndef GG_KERNELS_PORES_WORKSPACE_CUH
+#define GG_KERNELS_PORES_WORKSPACE_CUH
 
 #include "kernels/cuda/staging.cuh"
 #include "kernels/pores/device.h"
@@ -23,18 +23,18 @@ using gg_counter = unsigned long long;
 template <typename T> struct gg_pool {
     T *items;
     gg_counter capacity;
-    gg_counter *asked; /* goes on counting past the capacity */
+    gg_counter *requested; /* goes on counting past the capacity */
 
     /* Null if there is no room. */
     __device__ T *take(gg_counter count) const
     {
-        gg_counter first = atomicAdd(asked, count);
+        gg_counter first = atomicAdd(requested, count);
         return first + count <= capacity ? items + first : nullptr;
     }
 
     __device__ bool overflowed() const
     {
-        return *asked > capacity;
+        return *requested > capacity;
     }
 };
 
@@ -43,30 +43,35 @@ template <typename T>
 static __device__ __forceinline__ T *gg_take_together(const gg_pool<T> &pool, gg_counter count)
 {
     const gg_counter first =
-        gg_from_lane(gg_is_writing_lane() ? atomicAdd(pool.asked, count) : 0, 0);
+        gg_from_lane(gg_is_writing_lane() ? atomicAdd(pool.requested, count) : 0, 0);
     return first + count <= pool.capacity ? pool.items + first : nullptr;
 }
 
 template <typename T, gg_memory Where>
-gg_pool<T> gg_pool_in(const gg_buffer<T, Where> &buffer, gg_counter *asked)
+gg_pool<T> gg_pool_in(const gg_buffer<T, Where> &buffer, gg_counter *requested)
 {
-    return {buffer.items, buffer.capacity, asked};
+    return {buffer.items, buffer.capacity, requested};
 }
 
-/* Puts the map's arrays in the buffer, and returns it with the device's pointers. */
-inline gg_probe_map gg_put_map(gg_staging_buffer &staging, gg_probe_map map)
+/* Each puts the arrays in the buffer, and returns the struct with the device's pointers. */
+inline gg_cavities gg_put_cavities(gg_staging_buffer &staging, gg_cavities cavities)
 {
-    gg_cavities &cavities = map.cavities;
     cavities.spheres = staging.put(cavities.spheres, cavities.count);
     cavities.head = staging.put(cavities.head, size_t(cavities.bucket_mask) + 1);
     cavities.next = staging.put(cavities.next, cavities.count);
-    map.region = staging.put(map.region, cavities.count);
+    return cavities;
+}
+
+inline gg_probe_map gg_put_map(gg_staging_buffer &staging, gg_probe_map map)
+{
+    map.cavities = gg_put_cavities(staging, map.cavities);
+    map.region = staging.put(map.region, map.cavities.count);
     return map;
 }
 
-/* How much the search for links has asked of each pool. */
+/* How much the search for links has requested of each pool. */
 struct gg_link_counts {
-    gg_counter tiles, images, measured, searched, windows, spare_windows;
+    gg_counter tiles, images, measured, searched, windows, scratch_windows;
 };
 
 struct gg_link_work {
@@ -75,7 +80,7 @@ struct gg_link_work {
     gg_pool<gg_image> images;
     gg_pool<int32_t> measured, searched; /* each with room for every tile */
     gg_pool<gg_window> windows;
-    gg_pool<gg_window> spare; /* room to work in, for the rare tile with many windows */
+    gg_pool<gg_window> scratch; /* room to work in, for the rare tile with many windows */
 
     __device__ bool has_all_tiles() const
     {
@@ -111,7 +116,7 @@ struct gg_cuda_pores {
     gg_buffer<gg_tile> tiles;
     gg_buffer<gg_image> images;
     gg_buffer<int32_t> measured, searched; /* numbers of the tiles with these roles */
-    gg_buffer<gg_window> windows, spare_windows;
+    gg_buffer<gg_window> windows, scratch_windows;
     gg_buffer<gg_link, gg_memory::pinned> links;
     gg_buffer<char, gg_memory::pinned> octree; /* the tiles and their lists, if the host asks */
     gg_buffer<gg_tile_surface> surfaces;
@@ -146,11 +151,6 @@ static __device__ __forceinline__ void gg_share_tasks(size_t count, Task task)
             return;
         task(turn * gridDim.x + blockIdx.x);
     }
-}
-
-inline unsigned gg_pore_blocks(size_t threads)
-{
-    return unsigned(threads / GG_PORE_THREADS + 1);
 }
 
 __device__ __forceinline__ size_t gg_pore_thread()
