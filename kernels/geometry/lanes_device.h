@@ -9,7 +9,8 @@
 #endif
 enum { GG_LANES = GG_TEAM_THREADS };
 
-/* nvcc also compiles shared geometry for the host, where no .cu file calls it. */
+/* GG_IN_TEAM picks the form for a team, or for a thread alone. nvcc also compiles shared geometry
+ * for the host, where no .cu file calls it; that gets the second. */
 #if defined(__CUDA_ARCH__) && GG_TEAM_THREADS > 1
 #define GG_IN_TEAM(together, alone) (together)
 #define GG_UNROLL_GROUPS _Pragma("unroll")
@@ -40,6 +41,7 @@ GG_SHARED void gg_sync_lanes(void)
     GG_IN_TEAM(__syncwarp(GG_TEAM_MASK), (void)0);
 }
 
+/* The value that thread `lane` of the team has as its `own`. Lanes count modulo GG_LANES. */
 template <typename T> GG_SHARED T gg_from_lane(T own, uint32_t lane)
 {
     return GG_IN_TEAM(__shfl_sync(GG_TEAM_MASK, own, lane, GG_LANES), ((void)lane, own));
@@ -92,7 +94,7 @@ GG_SHARED uint32_t gg_common_bits(gg_words words)
     return words;
 }
 
-/* `n` is below 32, so a whole warp has one group, which stays in a register. */
+/* If the team is a whole warp there is only one group, which a fixed index keeps in a register. */
 GG_SHARED float gg_float_at(const gg_floats *groups, uint32_t n)
 {
     return gg_from_lane(groups[GG_LANES == 32 ? 0 : n / GG_LANES], n);
@@ -164,7 +166,7 @@ GG_SHARED uint32_t gg_own_word(gg_words words, uint32_t)
     return words;
 }
 
-/* A team's count is in shared or global memory. */
+/* For a team, `count` must be in shared or global memory. */
 GG_SHARED int32_t gg_claim_index(int32_t *count)
 {
     return GG_IN_TEAM(atomicAdd(count, 1), (*count)++);

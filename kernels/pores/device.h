@@ -1,6 +1,6 @@
-/* The C face of pore analysis on the GPU; failures are reported as in kernels/cuda/device.h.
- * Windows and arcs stay on the card: only the links and a probe's sums come back. Pointers are the
- * host's. */
+/* The C interface to pore analysis on the GPU. Failures are reported as in kernels/cuda/device.h.
+ * Arcs and tiles stay on the card: only the links and a probe's sums come back, unless the octree
+ * is fetched. All pointers here are the host's. */
 #ifndef GG_KERNELS_PORES_DEVICE_H
 #define GG_KERNELS_PORES_DEVICE_H
 
@@ -12,8 +12,8 @@
 extern "C" {
 #endif
 
-/* A stream, and buffers that grow to fit. One thread at a time may use it, and sleeps while it
- * waits. */
+/* A workspace: a stream, and buffers that grow to fit. One thread at a time may use it, and sleeps
+ * while it waits for the card. */
 typedef struct gg_cuda_pores gg_cuda_pores;
 
 /* On the current device. The caller closes `*pores`, after a failure too. */
@@ -34,9 +34,11 @@ typedef struct {
 /* A copy of the framework's octree, in memory that lasts until the next framework. */
 bool gg_cuda_pores_fetch_octree(gg_cuda_pores *pores, gg_cuda_octree *octree, gg_cuda_fault *fault);
 
+/* Fills the task's sums, for the framework that was linked last. */
 bool gg_cuda_pores_measure(gg_cuda_pores *pores, const gg_probe_task *task, gg_cuda_fault *fault);
 
-/* For the probe that was measured last. */
+/* Fills the task's histograms, for the probe that was measured last. The arrays of that probe's map
+ * must be unchanged. */
 bool gg_cuda_pores_count_sizes(gg_cuda_pores *pores, const gg_size_task *task,
                                gg_cuda_fault *fault);
 

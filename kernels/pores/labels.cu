@@ -1,5 +1,6 @@
-/* A light kernel labels what distance and table can, and lists the other points. A second, with the
- * registers that an ascent needs, takes one of those a thread. */
+/* Labels in two kernels. The first needs few registers: it labels the points that their distance or
+ * the table settles, and lists the others. The second makes an ascent from each listed point, with
+ * a thread for each. */
 #include "kernels/pores/labels.h"
 
 #include <stdlib.h>

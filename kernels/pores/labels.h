@@ -1,5 +1,5 @@
-/* The C face of labels in a GPU's memory. Failures are reported as in kernels/cuda/device.h, and
- * every call needs the same current device. */
+/* The C interface to labels in a GPU's memory. Failures are reported as in kernels/cuda/device.h,
+ * and every call needs the same current device. */
 #ifndef GG_KERNELS_PORES_LABELS_H
 #define GG_KERNELS_PORES_LABELS_H
 
@@ -34,7 +34,7 @@ typedef struct {
     int32_t *labels;
 } gg_label_rows;
 
-/* Works on the cudaStream_t, and waits for it. */
+/* Labels the rows for one probe on `stream`, which is a cudaStream_t, and waits for it. */
 bool gg_cuda_labels_fill(gg_cuda_labels *labels, size_t probe, const gg_label_rows *rows,
                          void *stream, gg_cuda_fault *fault);
 

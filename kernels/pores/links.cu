@@ -7,7 +7,8 @@ namespace
 
 constexpr int ASCENT_THREADS = 128;
 
-/* It writes straight to the host, which saves two copies. */
+/* It writes the links and the counts straight to the host's pinned memory, which saves two
+ * copies. */
 __global__ void __launch_bounds__(ASCENT_THREADS, GG_TASK_THREADS / ASCENT_THREADS)
     ascent_kernel(const __grid_constant__ gg_link_work work, gg_link *links,
                   const gg_link_counts *counts, gg_link_counts *host_counts)
@@ -24,7 +25,8 @@ __global__ void __launch_bounds__(ASCENT_THREADS, GG_TASK_THREADS / ASCENT_THREA
     }
 }
 
-/* To the host. The lists fill only part of their pool, and the rest is left out. */
+/* Copies the tiles and their lists to the host's pinned memory. The lists fill only part of their
+ * pool, and the rest is left out. */
 __global__ void __launch_bounds__(GG_PORE_THREADS)
     copy_kernel(const __grid_constant__ gg_pore_space space, size_t count, gg_tile *tiles,
                 gg_image *images)
@@ -53,7 +55,8 @@ bool reserve_pools(gg_cuda_pores *pores, const gg_link_counts &wanted, gg_cuda_f
            pores->scratch_windows.reserve(wanted.scratch_windows, fault);
 }
 
-/* Finds as much as the pools hold. `requested` tells whether that is all. */
+/* Runs the three kernels with the pools as they are. If `requested` exceeds a pool's capacity, the
+ * links are incomplete. */
 bool try_to_link(gg_cuda_pores *pores, const gg_pore_space *space, size_t roots, gg_link_work *work,
                  gg_link_counts *requested, gg_cuda_fault *fault)
 {
@@ -79,7 +82,8 @@ bool try_to_link(gg_cuda_pores *pores, const gg_pore_space *space, size_t roots,
              gg_pool_in(pores->scratch_windows, &counts->scratch_windows)};
     work->tiles.capacity = std::min<gg_counter>(work->tiles.capacity, INT32_MAX);
 
-    /* The kernels' threads loop if there is more than real frameworks have. */
+    /* The launches are sized for real frameworks. If there are more tiles or windows, the threads
+     * loop. */
     const size_t atoms = space->lattice.atom_count, tiles = 8 * atoms + 256,
                  sides = 8 * atoms + 256;
     gg_launch_octree(*work, roots, pores->stream);
@@ -99,8 +103,13 @@ bool gg_cuda_pores_link(gg_cuda_pores *pores, const gg_pore_space *space, const 
 {
     const int32_t *bins = space->lattice.bins;
     const size_t roots = size_t(bins[0]) * bins[1] * bins[2], atoms = space->lattice.atom_count;
-    const size_t tiles = roots + 40 * atoms;
-    for (gg_link_counts wanted = {tiles, 512 * roots + 32 * tiles, 0, 0, 8 * atoms, 1};;) {
+    /* The first try has pools that are large enough for most real frameworks. */
+    gg_link_counts wanted = {};
+    wanted.tiles = roots + 40 * atoms;
+    wanted.images = 512 * roots + 32 * wanted.tiles;
+    wanted.windows = 8 * atoms;
+    wanted.scratch_windows = 1;
+    for (;;) {
         gg_link_work work;
         gg_link_counts requested;
         if (!reserve_pools(pores, wanted, fault) ||

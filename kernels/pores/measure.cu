@@ -5,7 +5,8 @@
 namespace
 {
 
-/* Task n is part n % `parts` of a tile's batches of samples. */
+/* A tile's batches of samples are shared among `parts` tasks. Task n takes every `parts`-th batch
+ * of measured tile n / parts. */
 template <int32_t Samples, int32_t Batch>
 __global__ void __launch_bounds__(GG_TASK_THREADS, 1)
     volume_kernel(const __grid_constant__ gg_measure_work work, uint32_t parts)
@@ -22,7 +23,7 @@ __global__ void __launch_bounds__(GG_TASK_THREADS, 1)
     });
 }
 
-/* A tile has about as many parts as one of mean size has batches. */
+/* `parts` is about the number of batches in a tile of mean size. */
 template <int32_t Samples, int32_t Batch>
 void count_volumes(const gg_measure_work &work, cudaStream_t stream)
 {

@@ -1,5 +1,5 @@
-/* The octree of tiles, with a block for a few roots. It goes down depth by depth: a warp
- * makes a tile's list, and then one thread plans it. */
+/* Builds the octree, with a thread block for every few roots. A block goes down depth by depth: a
+ * warp makes each tile's list, and then one thread plans the tile. */
 #define GG_TEAM_THREADS 32
 #include "kernels/pores/workspace.cuh"
 
@@ -8,7 +8,7 @@ namespace
 
 constexpr int THREADS = GG_TASK_THREADS, BLOCK_ROOTS = 8;
 
-/* Each is false if the pool overflows. */
+/* Each of these three returns false if the pool of images overflows. */
 __device__ __forceinline__ bool list_root(const gg_link_work &work, gg_tile &tile)
 {
     for (int32_t room = 0, needed = 512; needed > room;) {
@@ -48,7 +48,8 @@ __device__ __forceinline__ bool list_children(const gg_link_work &work, gg_tile 
     return true;
 }
 
-/* Leaves each tile's `child` counted from the first of the next depth. */
+/* Plans the tiles and counts their children. Each `child` is left relative to the first tile of the
+ * block's next depth, until split_tiles has room for that. */
 __device__ __forceinline__ void plan_tiles(const gg_link_work &work, gg_tile *tiles, int32_t count,
                                            int32_t *child_count)
 {

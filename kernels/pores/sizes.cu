@@ -37,8 +37,8 @@ __global__ void __launch_bounds__(GG_PORE_THREADS)
     }
 }
 
-/* The threads share out the search for the segments that are near their block, and then each offers
- * those to its own samples. All 32 must call it. */
+/* The threads share out the search for the segments that are near their block of the cell, and then
+ * each compares those with its own samples. All 32 must call it. */
 __device__ __forceinline__ void compare_with_near_segments(const size_work &work, bool wants_them,
                                                            gg_size_starts *starts)
 {

@@ -19,6 +19,8 @@ __device__ __forceinline__ void measure_tile(const gg_measure_work &work, int32_
     const gg_tile *tile = &work.space.tiles[number];
     const gg_probe_map *map = &work.probe.map;
 
+    /* The arcs are collected in shared memory, and then copied to the pool. If they do not fit
+     * there, they are found again, straight into the pool. */
     gg_arc *const own = room.arcs;
     gg_arc_list &list = room.list;
     gg_arc *arcs = own;

@@ -1,3 +1,4 @@
+/* Opening and closing the workspace, and waiting for its stream. */
 #include "kernels/pores/workspace.cuh"
 
 #include <stdlib.h>

@@ -1,25 +1,26 @@
-/* What the stages of pore analysis on the GPU share.
+/* The workspace of pore analysis on the GPU, and what else its stages share.
  *
  * How many tiles, windows, arcs or segments there will be is not known in advance. Threads take
- * them from pools, and a stage whose pool has overflowed is run again with a larger one. Where they
- * land in a pool varies from run to run; no result depends on it. */
+ * room for them from pools, and a stage whose pool has overflowed is run again with a larger one.
+ * Where they land in a pool varies from run to run; no result depends on it. */
 #ifndef GG_KERNELS_PORES_WORKSPACE_CUH
 #define GG_KERNELS_PORES_WORKSPACE_CUH
 
 #include "kernels/cuda/staging.cuh"
 #include "kernels/pores/device.h"
 
-/* Kernels that give each task a warp. A block fills a multiprocessor, whose cache of instructions
- * then serves one kernel. That holds them to 128 registers, where only their rare paths, as for
- * ties, would take more. */
+/* The launch sizes of kernels that give each task a warp. One block fills a multiprocessor, so that
+ * its instruction cache serves a single kernel. That limits a thread to 128 registers, which only
+ * rare paths, such as those for ties, would exceed. */
 constexpr int GG_BLOCK_WARPS = 16, GG_TASK_THREADS = 32 * GG_BLOCK_WARPS, GG_TASKS_PER_WARP = 4;
 
-/* Other kernels have one warp a block: threads take very unequal times, and a block holds its place
- * until the last. */
+/* Kernels with a thread for each task have one warp in a block. Their threads take very unequal
+ * times, and a block keeps its resources until the last has ended. */
 constexpr int GG_PORE_THREADS = 32;
 
 using gg_counter = unsigned long long;
 
+/* An array on the device, from which threads take room with an atomic counter. */
 template <typename T> struct gg_pool {
     T *items;
     gg_counter capacity;
@@ -38,7 +39,7 @@ template <typename T> struct gg_pool {
     }
 };
 
-/* The same place for all the threads of a team. */
+/* gg_pool::take for a team of threads, which all get the same room. */
 template <typename T>
 static __device__ __forceinline__ T *gg_take_together(const gg_pool<T> &pool, gg_counter count)
 {
@@ -69,7 +70,7 @@ inline gg_probe_map gg_put_map(gg_staging_buffer &staging, gg_probe_map map)
     return map;
 }
 
-/* How much the search for links has requested of each pool. */
+/* How many items the search for links has requested from each pool. */
 struct gg_link_counts {
     gg_counter tiles, images, measured, searched, windows, scratch_windows;
 };
@@ -127,7 +128,7 @@ struct gg_cuda_pores {
 /* Checks the launches so far, and sleeps until they have ended. */
 bool gg_await_stage(gg_cuda_pores *pores, const char *stage, gg_cuda_fault *fault);
 
-/* The same, but first fetches the stage's buffer up to `end`. */
+/* The same, but first fetches the staging buffer `stage` up to `end`, an address on the device. */
 bool gg_finish_stage(gg_cuda_pores *pores, const char *stage, const void *end,
                      gg_cuda_fault *fault);
 
@@ -136,8 +137,8 @@ inline unsigned gg_task_blocks(size_t tasks)
     return unsigned(tasks / (GG_BLOCK_WARPS * GG_TASKS_PER_WARP) + 1);
 }
 
-/* Runs tasks 0 to count - 1. They take very unequal times, so a block's warps take its share as
- * they become free. */
+/* Runs tasks 0 to count - 1, each on a whole warp. They take very unequal times, so each warp takes
+ * the block's next task when it becomes free. */
 template <typename Task>
 static __device__ __forceinline__ void gg_share_tasks(size_t count, Task task)
 {

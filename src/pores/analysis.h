@@ -19,15 +19,15 @@ typedef struct {
     int32_t *region; /* of each cavity, for the probe in hand */
 } gg_analysis;
 
+/* The status for a stage that has returned false: it was cancelled, or ran out of memory. */
 static inline gridgen_status gg_analysis_stopped(const gg_analysis *analysis, gridgen_error *err)
 {
     return gg_pores_stopped(analysis->backend->pool.progress, analysis->framework->atom_count,
                             gg_octree_bytes(&analysis->octree), err);
 }
 
-/* Provides analysis->octree unless it is there. A GPU's has only its space and the count of its
- * tiles.
- */
+/* Makes sure that analysis->octree is there, by building it or by fetching the GPU's. A fetched one
+ * has only its space, its routines and the count of its tiles. */
 gridgen_status gg_host_octree(gg_analysis *analysis, gridgen_error *err);
 
 /* The parallel stages, on the CPU (cpu.c) or the backend's GPU (cuda.c). Both run the geometry of
@@ -40,12 +40,15 @@ gridgen_status gg_cpu_find_links(gg_analysis *analysis, gg_link **links, size_t 
 gridgen_status gg_gpu_find_links(gg_analysis *analysis, gg_link **links, size_t *count,
                                  gridgen_error *err);
 
+/* Sets analysis->octree to a copy of the GPU's, which the GPU's workspace owns. */
 gridgen_status gg_gpu_fetch_octree(gg_analysis *analysis, gridgen_error *err);
 
+/* Adds one probe's areas and volumes to the task's sums. */
 gridgen_status gg_cpu_measure(gg_analysis *analysis, const gg_probe_task *task, gridgen_error *err);
 gridgen_status gg_gpu_measure(gg_analysis *analysis, const gg_probe_task *task, gridgen_error *err);
 
-/* For the probe that was measured last, whose map must still stand. */
+/* Adds to the task's histograms, for the probe that was measured last. The arrays of that probe's
+ * map must be unchanged. */
 gridgen_status gg_cpu_count_sizes(gg_analysis *analysis, const gg_size_task *task,
                                   gridgen_error *err);
 gridgen_status gg_gpu_count_sizes(gg_analysis *analysis, const gg_size_task *task,

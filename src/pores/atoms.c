@@ -8,11 +8,12 @@
 
 static_assert((uint64_t)GG_MAX_ATOMS * GG_SHIFTS <= UINT32_MAX, "every image needs a number");
 
-/* Any shift does that is unrelated to the symmetry of crystals. */
+/* Added to every position. It is arbitrary, and unrelated to the symmetry of any crystal. */
 static const double OFFSET[3] = {0.0731946283, 0.1186452917, 0.0419573861}; /* Å */
 
-/* Each radius grows by one to two times this, in Å. Then no three spheres share a circle exactly,
- * and a window exactly as wide as the probe is shut, as d > radius demands. */
+/* The jitter, in Å: each radius grows by one to two times this, by a hash. Then no three spheres
+ * share a circle exactly, and a window exactly as wide as the probe is shut, as d > radius
+ * demands. */
 static const double RADIUS_JITTER = 1e-10;
 
 /* A total order, so that the order of the atoms in the file does not matter. */
@@ -27,8 +28,9 @@ static int larger_first(const void *left, const void *right)
     return 0;
 }
 
-/* Thins `exposed` to the atoms that are not buried, and makes their cell list. Buried atoms then
- * have no say in the size of its bins, and so none in any result. */
+/* Removes from `exposed` the atoms that are buried in others, and makes the cell list of the rest.
+ * The list is built again without them, so that buried atoms change neither its bins nor any
+ * result. */
 static bool bin_exposed_atoms(gg_framework *exposed, const gg_progress *progress,
                               gg_cell_list *cell_list)
 {

@@ -12,7 +12,7 @@ typedef struct {
     gg_sphere_f64 *spheres; /* owned; in the order of the cell list */
     gg_sphere_f64 shifts[GG_SHIFTS];
     double offset[3]; /* Å; added to every position, to take symmetry planes off the tiles' faces */
-    const struct gg_pore_routines *routines; /* that the host works on them with */
+    const struct gg_pore_routines *routines; /* for this CPU's vector instructions */
 } gg_pore_atoms;
 
 /* False without memory, or if cancelled. The caller frees `atoms` either way. */

@@ -8,23 +8,24 @@
 #include "pores/nearest_channel.h"
 #include "pores/outline.h"
 
-/* Å less than the probe's radius: of the windows that a soft guest passes, and of the d at which it
- * is still found. */
+/* Å. A soft guest passes windows that are narrower than the probe's radius by the first, and is
+ * still found where d is below that radius by the second. */
 static const double PASSAGE_MARGIN = 0.4, REACH_MARGIN = 0.7;
 
 /* Å. A pocket comes this near a channel only through a window that is all but open. */
 static const double MIN_TILE_RADIUS = 2e-4;
 
-/* The ways in which shut space is outlined, each at its level of d. */
+/* Cavities that are shut off together form a group. A group is outlined at a level of d that
+ * depends on its kind, and each level has a map of its own. */
 enum {
-    GUEST_REACH,   /* groups that are still apart from open space there */
-    CUT_REACH,     /* the others, as far as ascents lead back to them: roughly to their windows */
-    GUEST_PASSAGE, /* the part of those that must be covered exactly */
-    PROBE_CENTRES, /* pockets that the guest can enter */
+    GUEST_REACH, /* as far as a guest is found, if the group is still apart from open space there */
+    CUT_REACH,   /* the same if it is not, but only where ascents lead back to the group */
+    GUEST_PASSAGE, /* for those groups too: the space in which the guest passes freely */
+    PROBE_CENTRES, /* for a pocket that the guest can enter: the space open to the probe's centre */
     LEVELS
 };
 
-/* Cavities that are shut together form a group. Groups count from 1. */
+/* What a level's map holds for a cavity that is in no group. Groups count from 1. */
 enum { UNDECIDED = GG_NO_REGION, OPEN = 0 };
 
 /* A group's piece of a tile. */
@@ -39,7 +40,7 @@ typedef struct {
     const gg_probe_map *probe;
     gg_outline outlines[LEVELS];
     int32_t *groups[LEVELS]; /* of each cavity, as that level's map has them */
-    int32_t group_count;     /* with OPEN */
+    int32_t group_count;     /* counting OPEN as one */
     int32_t *largest;        /* each group's largest cavity */
     gg_array corners, pieces;
     gg_channel_search channels;
@@ -47,6 +48,8 @@ typedef struct {
 
 /* ---- What is shut ---- */
 
+/* A union-find over the cavities. A set is open if it holds a channel, and shut if the guest fits
+ * in it but cannot get there. */
 typedef struct {
     const gg_graph *graph;
     gg_periodic_node *sets;
@@ -80,7 +83,9 @@ static void open_windows(cavity_sets *work, double radius)
     }
 }
 
-/* Numbers the shut sets, and after them the pockets that lie in open ones. */
+/* Gives a group to each shut set, and then to each of the probe's pockets that lies in no shut set.
+ * `of_pocket` has a zero for each region, and comes to hold those pockets' groups. Also finds each
+ * group's largest cavity. */
 static void number_groups(blocker *work, const cavity_sets *joined, int32_t *of_pocket)
 {
     const gg_probe_map *probe = work->probe;
@@ -96,6 +101,7 @@ static void number_groups(blocker *work, const cavity_sets *joined, int32_t *of_
             of_pocket[region] = of_pocket[region] ? of_pocket[region] : work->group_count++;
             hard[n] = of_pocket[region];
         }
+        /* At most one of the two is not OPEN, so their sum is the cavity's group. */
         int32_t *largest = &work->largest[soft[n] + hard[n]];
         if (soft[*largest] + hard[*largest] != soft[n] + hard[n] ||
             cavities[n].radius > cavities[*largest].radius)
@@ -103,6 +109,8 @@ static void number_groups(blocker *work, const cavity_sets *joined, int32_t *of_
     }
 }
 
+/* A group leaks if a window joins it to other space at the level GUEST_REACH. Such a group moves to
+ * the levels CUT_REACH and GUEST_PASSAGE. `leaks` has a false for each group. */
 static void set_leaking_groups_apart(blocker *work, bool *leaks)
 {
     const gg_graph *graph = &work->analysis->graph;
@@ -152,8 +160,9 @@ static bool find_groups(blocker *work)
 
 /* ---- Its pieces ---- */
 
-/* Makes pieces of the corners from `first` on: of one group, or with UNDECIDED of any. A piece
- * gets `tile`, or for NULL its own of the octree. */
+/* Makes pieces of the corners from `first` on that belong to `group`, or to any group if that is
+ * UNDECIDED. They lie in `tile`; or if that is NULL, in the octree's tiles that the corners
+ * name. */
 static bool add_pieces(blocker *work, int32_t level, size_t first, int32_t group,
                        const gg_tile *tile)
 {
@@ -177,6 +186,8 @@ static bool add_pieces(blocker *work, int32_t level, size_t first, int32_t group
     return true;
 }
 
+/* Completes a level's map, and adds the pieces of its groups. OPEN is the map's widest region, so
+ * only the groups are traced. */
 static bool trace_level(blocker *work, int32_t level)
 {
     gg_probe_map *map = &work->outlines[level].map;
@@ -222,6 +233,8 @@ static bool find_channel(void *work, const double centre[3], double reach, doubl
     return gg_find_nearest_channel(&((blocker *)work)->channels, centre, reach, way);
 }
 
+/* Replaces a piece that no sphere can hold by the pieces in the parts of its tile. A group's
+ * starting point has no tile, and is dropped. */
 static bool split_piece(void *data, gg_sphere_cover *cover, size_t number)
 {
     blocker *work = data;
@@ -245,7 +258,8 @@ static bool split_piece(void *data, gg_sphere_cover *cover, size_t number)
     return true;
 }
 
-/* Each group starts from its largest cavity, which it has even if it is too small for corners. */
+/* Each group's first piece is the centre of its largest cavity, so a group that is too small to
+ * have corners still gets a sphere. */
 static bool cover_groups(blocker *work, gg_sphere_cover *cover)
 {
     const size_t traced = work->pieces.count;
@@ -284,7 +298,8 @@ static bool cover_shut_space(blocker *work, gg_probe_result *result)
     return done;
 }
 
-/* An atom must keep some size at every level, to have arcs. */
+/* The lowest d to outline at. Every atom must keep a positive radius there, or it would have no
+ * arcs. */
 static double lowest_level(const gg_pore_atoms *atoms)
 {
     double level = -INFINITY;

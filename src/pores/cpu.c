@@ -61,7 +61,7 @@ typedef struct {
     gg_segment_runs runs;
 } sampling;
 
-/* The caller frees them. NULL without memory. */
+/* Makes gg_segment_runs.run_bounds, which the caller frees. NULL without memory. */
 static gg_segment *bound_runs(const gg_lattice *lattice, const gg_array *found)
 {
     const gg_segment *segments = found->items;

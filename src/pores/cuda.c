@@ -23,8 +23,9 @@ static gridgen_status begin_stage(const gg_analysis *analysis, double share_done
     return gg_is_cancelled(progress) ? gg_cancelled(err) : GRIDGEN_OK;
 }
 
-/* The GPU keeps its stream and buffers from one analysis to the next. */
-static gridgen_status open_device(gg_gpu *gpu, gridgen_error *err)
+/* Opens the GPU's workspace on first use. It keeps its stream and buffers from one analysis to the
+ * next. */
+static gridgen_status open_workspace(gg_gpu *gpu, gridgen_error *err)
 {
     gg_cuda_fault fault;
     if (gpu->pores || gg_cuda_pores_open(&gpu->pores, &fault))
@@ -38,7 +39,7 @@ gridgen_status gg_gpu_find_links(gg_analysis *analysis, gg_link **links, size_t 
                                  gridgen_error *err)
 {
     gg_gpu *gpu = analysis->backend->gpu;
-    GG_TRY(open_device(gpu, err));
+    GG_TRY(open_workspace(gpu, err));
     GG_TRY(begin_stage(analysis, 0, err));
     const gg_pore_space space = gg_pore_atoms_space(&analysis->atoms);
     gg_cuda_fault fault;

@@ -62,7 +62,7 @@ static const descriptor OF_REGION[] = {
     {0},
 };
 
-/* Each of the two starts with its place. */
+/* gg_pore_cavity and gg_pore_window both start with a gg_place. */
 static const descriptor OF_CAVITY[] = {
     ARRAY(gg_place, frac, GRIDGEN_FLOAT64, 3),
     NUMBER(gg_place, diameter, ANGSTROM),

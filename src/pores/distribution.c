@@ -3,8 +3,9 @@
 
 #include "pores/analysis.h"
 
-/* So many samples fall in the occupiable volume, whatever share of the cell that is. A bin is then
- * good to some 0.1 % of the whole. Blocks run out where the share is under 1.6 %. */
+/* About COVERED_SAMPLES fall in the occupiable volume, whatever share of the cell that is. A bin is
+ * then good to some 0.1 % of the whole. MAX_BLOCKS makes them fewer where the share is under 1.6
+ * %. */
 static const double COVERED_SAMPLES = 32768, MAX_BLOCKS = 8192;
 
 /* Blocks are as near to cubes as the cell allows. */
@@ -22,7 +23,8 @@ static void choose_blocks(const gg_lattice *lattice, double occupiable_fraction,
     }
 }
 
-/* If a channel is so thin that no sample fell in it, the whole total goes to the last bin. */
+/* Shares out `total` in proportion to the counts. If a channel is so thin that no sample fell in
+ * it, all goes to the last bin. */
 static void normalise(const int64_t *counts, size_t bin_count, double total, double *shares)
 {
     int64_t samples = 0;

@@ -6,7 +6,7 @@
 #include "crystal/periodic_union_find.h"
 #include "pores/loops.h"
 
-/* Å of radius. The sphere of lcd_along_path is this much smaller than the limiting one. */
+/* Å. lcd_along_path is for a sphere whose radius is this much less than the limiting one's. */
 static const double PATH_MARGIN = 0.005;
 
 /* A total order, so that the graph does not depend on the order in which links were found. */
@@ -25,7 +25,8 @@ static int wider_first(const void *left, const void *right)
     return 0;
 }
 
-/* The maximum's cavity, made if it is new, and which image of it the maximum is. */
+/* Returns the maximum's cavity, which is added if it is new. `cells` is set to the image of that
+ * cavity in which the maximum lies. */
 static int32_t cavity_of(const gg_lattice *lattice, const gg_sphere_f64 *maximum, gg_graph *graph,
                          int32_t cells[3])
 {
@@ -79,6 +80,7 @@ static bool merge_maxima(const gg_lattice *lattice, const gg_link *links, size_t
     return true;
 }
 
+/* Sets it for every cavity in the set of `root`. */
 static void set_percolation_radius(const gg_periodic_node *members, int32_t root, double radius,
                                    double *percolation_radius)
 {
@@ -94,7 +96,7 @@ typedef struct {
     bool advances[3]; /* it joins an image of itself that lies farther along this axis */
 } cavity_set;
 
-/* Runs after a window has been opened. */
+/* Updates axis_cavity_radius with a set, after a window of it has been opened. */
 static void note_largest_on_paths(gg_graph *graph, const cavity_set *set, double window_radius)
 {
     for (int k = 0; k < 3; k++)
@@ -236,7 +238,8 @@ static void describe_regions(const gg_graph *graph, const gg_periodic_node *memb
     }
 }
 
-/* An ascent may stop once it is higher than all regions but one. */
+/* Sets `widest` and `runner_up_radius`. An ascent can stop once it is higher than all regions but
+ * the widest. */
 static void find_widest_region(const gg_region *regions, gg_probe_map *map)
 {
     map->widest = map->region_count > 0 ? 0 : GG_NO_REGION;

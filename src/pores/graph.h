@@ -1,6 +1,8 @@
-/* The graph stage: cavities joined by windows, and the diameters and regions that follow. It is the
- * part of the Voronoi network (Willems et al., Microporous Mesoporous Mater. 149, 134, 2012) that
- * decides where a sphere can go. */
+/* The graph of every maximum of d and every window between two, and the diameters and regions that
+ * follow from it. It is the part of the Voronoi network (Willems et al., Microporous Mesoporous
+ * Mater. 149, 134, 2012) that decides where a sphere can go.
+ *
+ * Here each maximum is a cavity. The graph that results give merges them (pore_graph.h). */
 #ifndef GG_PORES_GRAPH_H
 #define GG_PORES_GRAPH_H
 
@@ -25,8 +27,8 @@ typedef struct {
     double axis_cavity_radius[3]; /* the largest that such travel along each axis reaches */
 } gg_graph;
 
-/* Sorts `links`. `cell` is the given one. False without memory, or if cancelled. The caller frees
- * `graph` anyway. */
+/* Sorts `links`, widest first, so that link n is edge n. `cell` is the given cell. False without
+ * memory, or if cancelled. The caller frees `graph` either way. */
 bool gg_graph_build(const gg_lattice *lattice, const gg_matrix *cell, gg_link *links,
                     size_t link_count, gg_thread_pool *pool, gg_graph *graph);
 

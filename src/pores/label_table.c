@@ -1,5 +1,6 @@
-/* Each piece of a region's outline marks the cells of its box. Only tiles that hold a region
- * besides the widest are visited. Atoms lie between regions, so boxes of two seldom overlap. */
+/* Each piece of a region's outline marks the table's cells that its bounding box touches. Only
+ * tiles that hold a region besides the widest are visited. Atoms lie between regions, so the boxes
+ * of two regions seldom overlap. */
 #include "pores/label_table.h"
 
 #include <stdlib.h>
@@ -40,7 +41,8 @@ static void mark_piece(const gg_outline *outline, const gg_corner *piece, size_t
         const double inset = 1e-6 * lattice->inverse_height[k];
         first[k] = gg_max_int(gg_floor((low[k] + inset) * shape[k]), 0);
         last[k] = gg_min_int(gg_floor((high[k] - inset) * shape[k]), (int32_t)shape[k] - 1);
-        /* Of a cell that is larger than the tile, the rest may not have been visited. */
+        /* If a cell is larger than the tile, the rest of it may hold the widest region
+         * unvisited. */
         if (2 * outline->octree->space.tiles[piece->tile].half[k] * shape[k] < 0.99 &&
             region != outline->map.widest)
             region = GG_MIXED_REGIONS;

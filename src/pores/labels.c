@@ -9,6 +9,7 @@
 
 enum { POINTS_PER_INDEX = 1 << 15, POINTS_PER_LAUNCH = 1 << 30 };
 
+/* A Cartesian vector in the units of gg_wrapped_grid. */
 static void wrap_vector(const double vector[3], const gg_lattice *lattice, uint64_t wrapped[3])
 {
     double frac[3];
@@ -117,7 +118,7 @@ static bool label_rows(void *data, size_t index, int thread)
     return true;
 }
 
-/* ---- In a GPU's ---- */
+/* ---- In a GPU's memory ---- */
 
 static bool upload(gg_labels *labels, gg_cuda_fault *fault)
 {
@@ -184,7 +185,7 @@ gridgen_status gg_labels_fill(gg_labels *labels, gg_backend *backend, int32_t fi
 
 void gg_labels_close(gg_labels *labels, gg_backend *backend)
 {
-    if (backend->gpu) /* a forked child has none */
+    if (backend->gpu) /* a forked child has no GPU, and must not call CUDA */
         gg_cuda_labels_close(labels->on_gpu);
     for (size_t n = 0; n < GG_COUNT(labels->tables); n++)
         free((void *)labels->tables[n].cells);

@@ -16,13 +16,15 @@ typedef struct {
     struct gg_cuda_labels *on_gpu; /* from the first fill of a GPU's memory on */
 } gg_labels;
 
-/* Takes `regions`, which are the framework's. The caller closes `labels`, after a failure too. */
+/* Takes ownership of `regions`, which come from an analysis of this framework. The caller closes
+ * `labels`, after a failure too. */
 gridgen_status gg_labels_open(gg_labels *labels, const gg_framework *framework,
                               gg_region_maps *regions, const gridgen_grid *grid,
                               gg_backend *backend, gridgen_error *err);
 
-/* Fills an int32 array for each probe, for the planes whose `distance` is given. They are labelled
- * where they lie: the host's threads do that sooner than a copy to a GPU and back would end. */
+/* Fills an int32 array for each probe, for the planes whose `distance` is given. All these are in a
+ * GPU's `memory`, or in the host's if that is NULL. They are labelled where they are, since the
+ * host's threads take less time than a copy to a GPU and back. */
 gridgen_status gg_labels_fill(gg_labels *labels, gg_backend *backend, int32_t first_plane,
                               int32_t planes, const float *distance, void *const *arrays,
                               const gridgen_gpu_memory *memory, gridgen_error *err);

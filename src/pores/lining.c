@@ -12,8 +12,9 @@ typedef struct {
     gg_pore_graph *graph;
 } lining_search;
 
-/* An image of an atom that is at most the gap further than its nearest image lies outside the
- * lattice's Voronoi cell by no more than this, in fractions. It matters in a needle-shaped cell. */
+/* The lining can hold several images of an atom, not only its nearest. This sets how far, in
+ * fractions, such an image can lie outside the lattice's Voronoi cell around the place. It matters
+ * in a needle-shaped cell. */
 static void widen_for_gap(const gg_lattice *lattice, double reach, double extent[3])
 {
     const gg_matrix reciprocal = gg_matrix_transpose(&lattice->inverse);

@@ -29,8 +29,8 @@ static void take_sums(const gg_probe_task *task, double void_fraction, gg_probe_
     result->pocket_fraction = fraction_of(in_pockets);
     result->accessible_fraction = fraction_of(in_channels);
 
-    /* The shell is the void less the channels' centres, so the dense samples give its volume. Its
-     * own, sparser samples only say what share of it is covered. */
+    /* The shell is the void less the space open to the probe's centre in the channels, so the dense
+     * samples give its volume. Its own, sparser samples only say what share of it is covered. */
     double sampled = (double)(sums->shell[0] + sums->shell[1] + sums->shell[2]);
     double scale = sampled > 0 ? (void_fraction - result->accessible_fraction) / sampled : 0;
     result->occupiable_fraction =

@@ -20,8 +20,8 @@ static int32_t region_at(gg_channel_search *search, const gg_tile *tile, const d
                                                &search->tiles[tile - space->tiles].cache);
 }
 
-/* Whether the nearest free point is the place itself, or straight out from its atom, and is a
- * channel's. */
+/* True if the point is in a channel itself, or if the place straight out from its nearest atom at
+ * the probe's distance is. `way` then leads there. */
 static bool find_straight_out(gg_channel_search *search, const gg_location *from, double way[3])
 {
     const gg_pore_space *space = &search->octree->space;
@@ -40,7 +40,8 @@ static bool find_straight_out(gg_channel_search *search, const gg_location *from
            gg_is_channel(search->map, region_at(search, to.tile, to.point));
 }
 
-/* `offset` is from the arc's centre to where the way starts. */
+/* Sets the shortest `way` to the arc, from the point that lies at `offset` from the arc's
+ * centre. */
 static void way_to_arc(const gg_arc *arc, const double offset[3], double way[3])
 {
     double x = gg_dot(offset, arc->middle), y = gg_dot(offset, arc->side);

@@ -14,7 +14,8 @@ typedef struct {
     gg_array arcs;
 } gg_channel_search;
 
-/* Sets `way` to lead there from `point`, if that is within `reach`. False without memory. */
+/* Sets `way` to the offset from `point` to that nearest point, if it is within `reach` Å, and
+ * otherwise leaves it. False without memory. */
 bool gg_find_nearest_channel(gg_channel_search *search, const double point[3], double reach,
                              double way[3]);
 

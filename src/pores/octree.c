@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* The tiles of one depth. Their lists come out of the loop in order. */
+/* The tiles of one depth. The parallel loop appends their lists in the order of the tiles. */
 typedef struct {
     const gg_pore_space *space;
     const gg_pore_routines *routines;
@@ -68,6 +68,7 @@ static bool fill_depth(gg_octree *octree, gg_thread_pool *pool, size_t first)
     return gg_parallel_collect(pool, NULL, count, plan_tile, &work, NULL);
 }
 
+/* Appends the tile's `number` to `numbers` if it has the role. False without memory. */
 static bool note_role(const gg_tile *tile, int32_t role, size_t number, gg_array *numbers)
 {
     if (!(tile->roles & role))

@@ -11,7 +11,7 @@ typedef struct {
     const gg_pore_routines *routines;
     gg_array tiles, images;
     gg_array measured, searched; /* the int32_t numbers of the tiles with these roles */
-    bool is_coarse;
+    bool is_coarse;              /* made by gg_octree_build_coarse */
 } gg_octree;
 
 /* False without memory, or if cancelled. The caller frees `octree` either way. */

@@ -26,7 +26,8 @@ static bool is_known(const tile_corners *work, const double point[3], int32_t re
     return false;
 }
 
-/* Adds the ends of an arc or a stretch, each after the corners of its region. */
+/* Adds the ends of an arc or a stretch, unless they are known, and keeps the tile's corners in the
+ * order of their regions. */
 static bool add_ends(tile_corners *work, const double middle[3], double ends[2][3])
 {
     const gg_outline *outline = work->outline;
@@ -139,7 +140,8 @@ int gg_split_tile(const gg_outline *outline, const gg_tile *tile, gg_tile parts[
     return count;
 }
 
-/* A flood from the cavities, in waves: each takes the tiles that the pieces of the last touch. */
+/* A breadth-first flood fill from the cavities. Each wave takes the tiles that the pieces of the
+ * last wave touch. */
 typedef struct {
     const gg_outline *outline;
     int32_t *queue; /* of tiles' numbers */

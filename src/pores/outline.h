@@ -16,24 +16,25 @@ typedef struct {
 typedef struct {
     const gg_octree *octree;
     gg_probe_map map;
-    bool regions_touch; /* the map parts connected space, so each corner takes its own ascent */
+    bool regions_touch; /* the map divides connected space, so each corner needs an ascent */
 } gg_outline;
 
-/* Appends the corners of any tile, region by region. Each function gives false without memory, or
- * if cancelled. */
+/* Appends the gg_corners of any tile, in the order of their regions. False without memory. */
 bool gg_add_tile_corners(const gg_outline *outline, const gg_tile *tile, gg_array *corners);
 
-/* Appends, tile by tile, those of every measured tile that holds a region besides the widest. */
+/* Appends, tile by tile, those of every measured tile that holds a region besides the widest. False
+ * without memory, or if cancelled. */
 bool gg_trace_outlines(const gg_outline *outline, gg_thread_pool *pool, gg_array *corners);
 
 /* How many corners, from `first` on, are of one tile and region. */
 size_t gg_piece_length(const gg_corner *first, const gg_corner *end);
 
-/* Their box, in fractions of the reduced cell. */
+/* The bounding box of `count` corners, in fractions of the reduced cell. */
 void gg_piece_bounds(const gg_lattice *lattice, const gg_corner *first, size_t count, double low[3],
                      double high[3]);
 
-/* Cuts a tile into parts that keep its list, and returns how many have room for the probe. */
+/* Cuts a tile into parts that share its list. Gives only those in which the probe may fit, and
+ * returns how many they are. */
 int gg_split_tile(const gg_outline *outline, const gg_tile *tile, gg_tile parts[8]);
 
 #endif

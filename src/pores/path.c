@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     const gg_saddle *saddles;
     int32_t *first_side, *next_side; /* lists the sides at each maximum, widest first */
-    /* Of two images of a maximum, at least one leads on to another image of the start. So each is
-     * visited twice at most. This is its first visit, then FULL. */
+    /* For each maximum: NONE, then the number of its first visit, then FULL. Two visits are enough,
+     * since of two different images at least one leads on to another image of the start. */
     int32_t *visited;
     visit *visits;
     int32_t visit_count;
@@ -32,7 +32,8 @@ static bool are_parallel(const gg_saddle *a, const gg_saddle *b)
            memcmp(shift[0], shift[1], sizeof shift[0]) == 0;
 }
 
-/* Leaves out the limiting saddle and those like it, so that the path never turns back. */
+/* Lists the sides of the saddles that are at least as wide as the limiting one. It leaves out that
+ * one, and any between the same two images, so that the path never turns back. */
 static void list_sides(const path_search *search, const gg_critical_points *points)
 {
     const gg_saddle *limiting = &search->saddles[points->limiting];
@@ -58,7 +59,8 @@ static void add_visit(path_search *search, visit added)
     search->visits[search->visit_count++] = added;
 }
 
-/* Returns the visit that ends the path. The saddles before the limiting one make sure of one. */
+/* Returns the visit that ends the path. There is one, since the limiting saddle completes an
+ * endless path. */
 static int32_t search_from(path_search *search, size_t limiting)
 {
     const gg_node_image *ends = search->saddles[limiting].end;

@@ -25,7 +25,8 @@ gg_place gg_place_of(const gg_given_cell *cell, const double centre[3], double r
 }
 
 /* By a, then b, then c. Coordinates that symmetry makes equal may differ in their last decimals, so
- * at first only six count. */
+ * at first only six count. They are rounded with 0.43 and not 0.5, which keeps short decimals off
+ * the boundary. */
 static int compare_positions(const double a[3], const double b[3])
 {
     for (int k = 0; k < 3; k++) {
@@ -69,7 +70,8 @@ static void place_largest_cavity(const gg_graph *graph, const gg_given_cell *cel
     gg_copy(first.frac, pores->lcd_frac);
 }
 
-/* True if its set then joins its own image. */
+/* Joins the edge's two cavities. True if it closes a loop that makes their set percolate; the
+ * answer only counts up to the first such edge. */
 static bool open_edge(gg_periodic_node *members, const gg_edge *edge)
 {
     const gg_root_edge joined = gg_periodic_root_edge(members, edge->from, edge->to, edge->shift);
@@ -82,7 +84,9 @@ typedef struct {
     const gg_edge *edge;
 } placed_edge;
 
-/* Not every window as wide as `pld` lies on an endless path. The first to complete one does. */
+/* Not every window as wide as `pld` lies on an endless path. So the wider ones are opened, and then
+ * those of that width in the order of their positions. The first to complete an endless path is the
+ * limiting one. */
 static bool place_limiting_window(gg_analysis *analysis, const gg_link *links,
                                   const gg_given_cell *cell, gg_pores *pores)
 {

@@ -5,11 +5,12 @@
 
 #include "pores/analysis.h"
 
-/* Å. Radii this near are equal, as symmetry makes many, and their places decide. */
+/* Å. Radii this near count as equal, as symmetry makes many. Their positions then decide their
+ * order. */
 #define GG_EQUAL_RADII GG_WINDOW_SLACK
 
-/* Fractions are rounded to so many steps a cell. That leaves out the jitter of the radii, so that a
- * special position reads 0.25. */
+/* Fractional coordinates are rounded to this many steps per cell. That hides the effect of the
+ * radii's jitter, so that a special position reads as exactly 0.25. */
 #define GG_FRAC_STEPS 1e9
 
 /* From the space of the analysis to the given cell. */
@@ -20,13 +21,13 @@ typedef struct {
 
 gg_given_cell gg_given_cell_of(const gg_analysis *analysis);
 
-/* Wrapped into the given cell. */
+/* A sphere of the analysis, wrapped into the given cell. */
 gg_place gg_place_of(const gg_given_cell *cell, const double centre[3], double radius);
 
 /* For qsort, of items that start with a gg_place: the widest first, and then by position. */
 int gg_compare_places(const void *left, const void *right);
 
-/* The first edge that is narrower than edge `first`, and not equal to it. */
+/* The end of the run of edges whose radii count as equal to that of edge `first`. */
 size_t gg_end_of_equal_edges(const gg_graph *graph, size_t first);
 
 /* Sets lcd_frac and pld_frac of `pores`, which has its diameters. `links` are those of

@@ -5,7 +5,7 @@
 
 #include "crystal/periodic_union_find.h"
 
-/* A saddle that is this share of the smaller cavity's diameter does not part two cavities. */
+/* Two cavities merge across a saddle that has at least this share of the smaller one's diameter. */
 static const double MERGING_SHARE = 0.9;
 
 static bool is_too_wide_to_part(const gg_place *saddle, const gg_place *cavity)
@@ -21,7 +21,7 @@ typedef struct {
     int32_t maximum_count; /* these two count what is wider than the probe */
     size_t saddle_count;
     gg_periodic_node *members; /* a set of maxima for each cavity */
-    int32_t *largest;          /* at a set's root, its first maximum */
+    int32_t *largest;          /* at a set's root, its largest maximum: the lowest index */
     gg_node_image *holder;     /* of each maximum, the cavity that it is part of */
 } merger;
 
@@ -115,6 +115,7 @@ static size_t list_passages(const merger *work, passage *passages)
     return count;
 }
 
+/* Whether the centre of one lies inside the sphere of the wider. */
 static bool are_one_opening(const merger *work, const passage *a, const passage *b)
 {
     const size_t wider = a->saddle < b->saddle ? a->saddle : b->saddle;
@@ -123,8 +124,8 @@ static bool are_one_opening(const merger *work, const passage *a, const passage 
            gg_max_f64(radius - GG_EQUAL_RADII, GG_SAME_MAXIMUM);
 }
 
-/* Gathers the opening of the first of `count` passages with the same ends, by moving its other
- * passages up behind it. Returns how many it has. */
+/* Of `count` passages with the same ends, moves those that form one opening with the first to the
+ * front. Returns how many that opening has. */
 static size_t gather_opening(const merger *work, passage *passages, size_t count)
 {
     size_t gathered = 1;

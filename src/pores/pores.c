@@ -1,4 +1,6 @@
-/* One analysis: the backend's links become a graph, whose regions the backend then measures. */
+/* One analysis. The backend finds the links, which are the windows with the maxima on their two
+ * sides. The host makes a graph of them, and finds each probe's regions in it. The backend then
+ * measures those. */
 #include "pores/pores.h"
 
 #include <stdlib.h>
@@ -19,7 +21,7 @@ gridgen_status gg_host_octree(gg_analysis *analysis, gridgen_error *err)
     return gg_analysis_stopped(analysis, err);
 }
 
-/* All that needs the windows' places, which only the links have. */
+/* The diameters and the pore graph. They need the windows' positions, which only the links have. */
 static gridgen_status describe_graph(gg_analysis *analysis, const gg_link *links, gg_pores *pores,
                                      gridgen_error *err)
 {

@@ -12,6 +12,7 @@
 #include "crystal/sphere_cover.h"
 #include "field/backend.h"
 
+/* An area per volume of 1 Å²/Å³, in m²/cm³. */
 #define GG_M2_CM3_PER_INVERSE_ANGSTROM 1e4
 
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
     size_t probe_count;           /* with none, only the diameters and the graph are found */
     bool graph;
     bool distribution, blocking;
-    bool keeps_regions; /* for labels */
+    bool keeps_regions; /* fill gg_pores.region_maps, which labels need */
 } gg_pore_options;
 
 /* Diameters are in Å, areas in Å² per cell, and fractions are of the cell. NaN stands for null. */
@@ -27,7 +28,7 @@ typedef struct {
     int32_t dimensionality; /* 0 for a pocket */
     int32_t number;         /* in the probe's map */
     double lcd, pld, fraction, area;
-    double lcd_along_path; /* the crystal's, had it only this channel */
+    double lcd_along_path; /* as for the crystal, but within this channel */
 } gg_region;
 
 /* Bin n holds diameters from n to n + 1 times 0.1 Å. Without a channel there are no bins. */
@@ -71,7 +72,7 @@ typedef struct {
     int32_t cavities[2], shift[3]; /* the shift is the second cavity's cell */
 } gg_pore_window;
 
-/* All owned. */
+/* As docs/pore-graph.md defines it. All the arrays are owned. */
 typedef struct {
     gg_pore_cavity *cavities;
     gg_pore_window *windows;
@@ -91,8 +92,8 @@ typedef struct {
     struct gg_region_maps *region_maps; /* owned; NULL unless kept */
 } gg_pores;
 
-/* The caller frees `pores`, after a failure too. The thread count does not change them. Gives
- * GRIDGEN_CANCELLED soon after the backend's progress is cancelled. */
+/* The caller frees `pores`, after a failure too. The results do not depend on the thread count.
+ * Returns GRIDGEN_CANCELLED soon after the backend's progress is cancelled. */
 gridgen_status gg_pores_analyse(const gg_framework *framework, const gg_pore_options *options,
                                 gg_backend *backend, gg_pores *pores, gridgen_error *err);
 

@@ -49,20 +49,20 @@ bool gg_region_maps_add(gg_region_maps **maps, const gg_probe_map *map,
 {
     if (!*maps && !start_maps(maps, map->cavities))
         return false;
-    int32_t *place = calloc(result->region_count + 1, sizeof *place);
-    int32_t *region = place ? calloc((size_t)map->cavities.count + 1, sizeof *region) : NULL;
+    int32_t *sorted_index = calloc(result->region_count + 1, sizeof *sorted_index);
+    int32_t *region = sorted_index ? calloc((size_t)map->cavities.count + 1, sizeof *region) : NULL;
     if (region) {
         for (size_t n = 0; n < result->region_count; n++)
-            place[result->regions[n].number] = (int32_t)n;
+            sorted_index[result->regions[n].number] = (int32_t)n;
         for (int32_t n = 0; n < map->cavities.count; n++)
-            region[n] = map->region[n] < 0 ? GG_NO_REGION : place[map->region[n]];
+            region[n] = map->region[n] < 0 ? GG_NO_REGION : sorted_index[map->region[n]];
         gg_probe_map sorted = *map;
         sorted.cavities = (*maps)->maps[0].cavities;
         sorted.region = region;
-        sorted.widest = map->widest < 0 ? GG_NO_REGION : place[map->widest];
+        sorted.widest = map->widest < 0 ? GG_NO_REGION : sorted_index[map->widest];
         (*maps)->maps[(*maps)->probe_count++] = sorted;
     }
-    free(place);
+    free(sorted_index);
     return region != NULL;
 }
 

@@ -1,5 +1,5 @@
-/* What labels need of an analysis: the cavities, and each one's place in every probe's `regions`.
- */
+/* What labels need to keep of an analysis: the cavities, and for each probe the index of each
+ * cavity's region in the results. */
 #ifndef GG_PORES_REGION_MAPS_H
 #define GG_PORES_REGION_MAPS_H
 
@@ -7,13 +7,14 @@
 #include "pores/pores.h"
 
 typedef struct gg_region_maps {
-    uint64_t key;
+    uint64_t key; /* from gg_region_maps_key */
     size_t probe_count;
-    gg_probe_map
-        maps[GG_MAX_PROBES]; /* they share one copy of the cavities; channels are anywhere */
+    /* They share one copy of the cavities. Their regions are numbered as in the results, so the
+     * channels need not come first. */
+    gg_probe_map maps[GG_MAX_PROBES];
 } gg_region_maps;
 
-/* A hash of all that decides the maps. */
+/* A hash of all that decides the maps. It tells whether kept ones fit another call. */
 uint64_t gg_region_maps_key(const gg_framework *framework, const gg_pore_options *options);
 
 /* Adds a copy of `map`, numbered as the sorted regions of `result`, to `*maps`, which starts as

@@ -1,18 +1,19 @@
-/* The geometry that works in lanes, compiled with and without AVX2. The build
- * fuses no multiply with an add here, so both give the same results. */
+/* The geometry that works in SIMD lanes, as a table of functions that is compiled once with AVX2
+ * and once without. The build fuses no multiply with an add here, so both give the same results. */
 #ifndef GG_PORES_ROUTINES_H
 #define GG_PORES_ROUTINES_H
 
 #include "kernels/geometry/pores/sizes.h"
 #include "kernels/geometry/pores/volumes.h"
 
-/* Segments are found tile by tile, so a run of so many lies close together. One sphere around each
- * run spares a block from looking at every segment of a large cell. */
+/* Segments are found tile by tile, so a run of this many in a row lies close together. A bounding
+ * sphere around each run spares a block from looking at every segment of a large cell. */
 enum { GG_SEGMENT_RUN = 32 };
 
 typedef struct {
-    const gg_segment *segments, *run_bounds;
-    int32_t count;
+    const gg_segment *segments;
+    const gg_segment *run_bounds; /* for each run: its first segment, with the reach of all */
+    int32_t count;                /* of segments */
 } gg_segment_runs;
 
 typedef struct gg_pore_routines {

@@ -28,7 +28,7 @@ typedef struct {
     const gg_link *links;
     gg_given_cell cell;
     const gg_maximum *maxima;
-    int32_t *index; /* among those, of each of the graph's maxima */
+    int32_t *index; /* for each of the graph's cavities, its index in `maxima` */
     double *radius; /* of each link: the same for equal ones */
 } saddle_search;
 
@@ -58,6 +58,8 @@ static bool list_maxima(saddle_search *search, gg_thread_pool *pool, gg_array *m
     return true;
 }
 
+/* Gives links whose radii count as equal the very same radius, so that their positions decide their
+ * order. */
 static bool level_equal_links(saddle_search *search, size_t count)
 {
     const gg_graph *graph = &search->analysis->graph;
@@ -70,7 +72,8 @@ static bool level_equal_links(saddle_search *search, size_t count)
     return search->radius != NULL;
 }
 
-/* False if `top`, which an ascent from the window has reached, is none of the maxima. */
+/* Sets `end` to the image of the maximum `top`, which an ascent from the window has reached, as
+ * seen from the window's wrapped `place`. False if `top` is none of the listed maxima. */
 static bool find_end(const saddle_search *search, const gg_window *window, const gg_place *place,
                      const gg_sphere_f64 *top, gg_node_image *end)
 {
@@ -106,8 +109,9 @@ static bool find_ends(const saddle_search *search, const gg_window *window,
     return order != 0;
 }
 
-/* A link gives a saddle with the ends of its steepest paths, unless its window is a false one. Its
- * own ends follow as a fallback, if they differ. */
+/* A link gives a saddle between the ends of its steepest paths, unless its window is no true
+ * saddle. If the link's own two maxima differ from those, it also gives a saddle between them, as a
+ * fallback. */
 static bool add_saddles(void *context, size_t index, gg_array *out)
 {
     const saddle_search *search = context;
@@ -133,8 +137,9 @@ static bool add_saddles(void *context, size_t index, gg_array *out)
     return true;
 }
 
-/* In exact arithmetic no fallback joins what the saddles before it have not. Those that do, past a
- * maximum too slight for both kinds of ascent to stop at, are kept. */
+/* Drops each fallback that joins nothing new, and finds the limiting saddle. In exact arithmetic
+ * that would drop them all. Those that stay lead past a maximum so slight that only one of the two
+ * kinds of ascent stops at it. */
 static bool drop_fallbacks(gg_critical_points *points)
 {
     gg_periodic_node *members = gg_periodic_nodes((int32_t)points->maxima.count);

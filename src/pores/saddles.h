@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     gg_place place;
     gg_node_image end[2]; /* the maxima on its two sides; in order, and never the same */
-    bool is_fallback;     /* its ends are those that gg_ascend found */
+    bool is_fallback;     /* its ends are from gg_ascend, not from the steepest paths */
 } gg_saddle;
 
 /* Both in the order of gg_compare_places. Start from {0}. */

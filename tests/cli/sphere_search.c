@@ -1,4 +1,4 @@
-/* The pore size at a point by exhaustive search, which test_pores_sizes.py compiles. It shares no
+/* The pore size at a point by exhaustive search, which sphere_search.py compiles. It shares no
  * code or method with the program: cubes of possible centres are halved until one's middle will do,
  * or each is seen to hold none. */
 #include <math.h>

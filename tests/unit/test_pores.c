@@ -198,8 +198,8 @@ static void cancelling_stops_every_stage(void **state)
         gg_thread_pool_stop(&backend.pool);
         gg_pores_free(&pores);
         assert_int_equal(status, counter.is_cancelled ? GRIDGEN_CANCELLED : GRIDGEN_OK);
-        assert_true(counter.reports_left >=
-                    -2); /* the end of one stage and the start of the next */
+        /* After cancelling, only the end of one stage and the start of the next may be reported. */
+        assert_true(counter.reports_left >= -2);
     }
     assert_true(reports > 50);
     gg_framework_free(&framework);

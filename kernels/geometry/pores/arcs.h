@@ -2,8 +2,9 @@
  * tile: the arcs along which the probe touches two atoms, and the free stretches of the tile's
  * edges.
  *
- * Atoms bulge into that space, so each piece of it in a tile lies within the convex hull of the
- * ends of its arcs and stretches. Whatever holds for those, in that sense, holds for the piece. */
+ * Atoms bulge into the free space, so each piece of that space in a tile lies within the convex
+ * hull of the ends of its arcs and stretches. A sphere or box that holds those ends holds the
+ * piece. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_ARCS_H
 #define GG_KERNELS_GEOMETRY_PORES_ARCS_H
 
@@ -11,13 +12,14 @@
 #include "kernels/geometry/pores/inflated_atoms.h"
 #include "kernels/geometry/pores/pairs.h"
 
-/* An arc as the samples see it, in float32. Rounding its centre shifts it, but favours no side. */
+/* An arc in float32, for testing samples against. Rounding its centre shifts it, but biases no
+ * volume. */
 typedef struct {
     alignas(16) float centre[3];
     float diameter, middle[3], cos_half, side[3], sin_half;
 } gg_arc_f32;
 
-/* Point t of the arc is centre + radius * (middle cos t + side sin t), for |t| up to the half. */
+/* Point t of the arc is centre + radius * (middle cos t + side sin t), for t from -half to half. */
 typedef struct {
     alignas(16) double centre[3];
     double radius;
@@ -58,8 +60,8 @@ GG_SHARED void gg_edge_spans(const gg_pore_space *space, const gg_tile *tile, do
     }
 }
 
-/* The direction, from every atom, of the point at which the area's integrand is singular. Any does
- * that symmetry is unlikely to favour. */
+/* The pole: the direction, from every atom's centre, in which the integrand for its area is
+ * singular. It is arbitrary, and unlikely to line up with a crystal's symmetry. */
 GG_SHARED void gg_pole(double pole[3])
 {
     pole[0] = 0.2842367312954071;
@@ -67,10 +69,13 @@ GG_SHARED void gg_pole(double pole[3])
     pole[2] = sqrt(1 - pole[0] * pole[0] - pole[1] * pole[1]);
 }
 
-/* By Stokes's theorem (as in Buša et al., Comput. Phys. Commun. 165, 59, 2005), the free part of a
- * unit sphere is 4 pi if its pole is free, less this for each arc: the solid angle between the arc
- * and the point opposite the pole. The arc bounds a cap whose axis has the component `pole_along`
- * towards the pole, and whose rim lies at `height`. */
+/* The solid angle between an arc and the point opposite the pole. By Stokes's theorem (as in Buša
+ * et al., Comput. Phys. Commun. 165, 59, 2005), the free area of a unit sphere is 4 pi if its pole
+ * is free and otherwise 0, less this for each of its arcs.
+ *
+ * The arc spans twice the angle `half`, on a circle of radius `rim` that lies at `height` along its
+ * axis. `pole_along` and `pole_middle` are the pole's components along that axis and along the
+ * arc's `middle`. */
 GG_SHARED double gg_arc_solid_angle(const gg_arc *arc, double half, double height, double rim,
                                     double pole_along, double pole_middle)
 {
@@ -78,13 +83,15 @@ GG_SHARED double gg_arc_solid_angle(const gg_arc *arc, double half, double heigh
     return 2 * (atan2((height - pole_along) * arc->sin_half, across) - height * half);
 }
 
+/* The arc between pseudo-angles `from` and `to` on the circle where spheres a and b meet, all as
+ * seen from `origin`. Its region is left 0. */
 GG_SHARED gg_arc gg_arc_on(const gg_circle *circle, const gg_sphere_f64 *a, const gg_sphere_f64 *b,
                            const double origin[3], double from, double to)
 {
     double x0, y0, x1, y1, pole[3];
     gg_direction_of_pseudo_angle(from, &x0, &y0);
     gg_direction_of_pseudo_angle(to, &x1, &y1);
-    /* The ends' difference and sum are twice the half angle's sine and cosine long. */
+    /* The difference of the two ends is 2 sin(half) long, and their sum 2 |cos(half)|. */
     const double chord[2] = {x1 - x0, y1 - y0}, sum[2] = {x0 + x1, y0 + y1};
     const double sign = to - from > 2 ? -1 : 1; /* opposite directions are 2 apart */
 
@@ -117,14 +124,14 @@ GG_SHARED gg_arc gg_arc_on(const gg_circle *circle, const gg_sphere_f64 *a, cons
     return arc;
 }
 
-/* `end` is -1, 0 for the middle, or 1. */
+/* An end of the arc for an `end` of -1 or 1, or its middle for 0. */
 GG_SHARED void gg_arc_point(const gg_arc *arc, int end, double point[3])
 {
     gg_add_scaled(arc->centre, arc->radius * (end ? arc->cos_half : 1), arc->middle, point);
     gg_add_scaled(point, arc->radius * end * arc->sin_half, arc->side, point);
 }
 
-/* `offset` is from the arc's centre. */
+/* To the arc from the point that lies at `offset` from its centre. */
 GG_SHARED double gg_arc_distance_squared(const gg_arc *arc, const double offset[3])
 {
     double x = gg_dot(offset, arc->middle), y = fabs(gg_dot(offset, arc->side));
@@ -193,7 +200,7 @@ GG_SHARED void gg_arcs_of_short_list(const gg_inflated_atoms *atoms, gg_arc_list
         }
 }
 
-/* Those that atom i has with later atoms. */
+/* The arcs that atom i of a long list has with later atoms. */
 GG_SHARED void gg_arcs_of_atom(const gg_inflated_atoms *atoms, int32_t i, gg_arc_list *list)
 {
     const int32_t count = atoms->tile->count;
@@ -230,6 +237,7 @@ GG_SHARED_CALL void gg_arcs_of_long_list(const gg_pore_space *space, const gg_ti
             gg_arcs_of_atom(&atoms, first + (int32_t)lane, list);
 }
 
+/* False if the tile is sure to be all free, or all blocked. */
 GG_SHARED bool gg_surface_may_cross(const gg_tile *tile, double probe)
 {
     return fabs(tile->clearance - probe) <= tile->radius;

@@ -21,7 +21,8 @@ typedef struct {
 GG_ASSERT_SIZE(gg_link, 128);
 GG_ASSERT_OFFSET(gg_link, window, 64);
 
-/* One step, as far as the padded tile reaches. `covered` is as for gg_maximise_lowest_plane. */
+/* One step, as far as the padded tile reaches. Sets `clearance` to d at its start. `covered` is as
+ * for gg_maximise_lowest_plane. */
 GG_SHARED gg_optimum gg_ascent_step_covering(const gg_pore_space *space,
                                              const gg_location *location, const double *covered,
                                              double *clearance)
@@ -46,12 +47,14 @@ GG_SHARED_CALL gg_optimum gg_ascent_step(const gg_pore_space *space, const gg_lo
     return gg_ascent_step_covering(space, location, NULL, clearance);
 }
 
-/* Where an ascent has stalled, d may still rise along tangent planes that are flat, or beyond a
- * dip too short to matter. The planes of a point a little to that side tilt that way. So it tries
- * the corners of a tetrahedron, one of which lies at least 1e-4 Å along any direction. That is
- * further than a smallest tile is wide, and d dips by under 1e-7 Å on the way. */
+/* Where an ascent has stalled, d may still rise: along tangent planes that are level, or beyond a
+ * dip too short to matter. At a point a little to that side, the planes tilt upwards. So the ascent
+ * is tried again from each corner of a small tetrahedron. Whatever the direction, one corner lies
+ * at least 1e-4 Å along it. That is further than a smallest tile is wide, and d dips by under 1e-7
+ * Å on the way. */
 enum { GG_NUDGES = 4 };
 
+/* Sets `point` to corner `number` of that tetrahedron. */
 GG_SHARED void gg_nudge(const gg_sphere_f64 *stalled, int number, double point[3])
 {
     /* Turned away from the axes, where symmetry may keep a ridge flat. */
@@ -63,9 +66,10 @@ GG_SHARED void gg_nudge(const gg_sphere_f64 *stalled, int number, double point[3
     gg_add_scaled(stalled->centre, 1.8e-4 * (1 + fabs(stalled->radius) / 300), corner, point);
 }
 
-/* Far from a wall a tile's step is short for the room that there is, and dear for its long list. So
- * a step that rises steeply is stretched as far as d is sure not to fall on the way. It does not
- * fall between two free spheres if the plane in which they meet lies behind the first. */
+/* Far from the atoms, a step within one tile is short for the room that there is, and costly
+ * because the tile's list is long. So a steep `move` is lengthened as far as d is sure not to fall
+ * on the way. That is so between two free spheres if the plane in which they meet lies behind the
+ * first one's centre. `end` is changed only if a longer step is found. */
 GG_SHARED_CALL void gg_stretch_step(const gg_pore_space *space, const gg_sphere_f64 *from,
                                     const double move[3], double end[3])
 {
@@ -107,7 +111,8 @@ GG_SHARED_CALL gg_sphere_f64 gg_ascend_f64(const gg_pore_space *space, const dou
                 best.radius = optimum.height;
                 break;
             }
-            /* Steep is half the slope of d itself; the 0.01 Å leaves out the last steps. */
+            /* A step is steep if it rises by half its length. The 0.01 Å leaves out the last
+             * steps. */
             if (location.tile->count > GG_CACHED_PLANES &&
                 optimum.height > clearance + gg_length(optimum.move) / 2 + 0.01)
                 gg_stretch_step(space, &best, optimum.move, trial);
@@ -128,7 +133,8 @@ GG_SHARED_CALL gg_sphere_f64 gg_ascend_f64(const gg_pore_space *space, const dou
     return best;
 }
 
-/* The maximum above `start`, or the first point on the way that is higher than `enough`. */
+/* The maximum that an ascent from `start` reaches, or the first point on the way that is higher
+ * than `enough`. The sphere's radius is d there, or for such a point a lower bound on it. */
 GG_SHARED gg_sphere_f64 gg_ascend(const gg_pore_space *space, const double start[3], double enough)
 {
     gg_sphere_f64 sphere = {{start[0], start[1], start[2]}, -INFINITY};
@@ -136,7 +142,8 @@ GG_SHARED gg_sphere_f64 gg_ascend(const gg_pore_space *space, const double start
                                                  : gg_ascend_f64(space, sphere.centre, enough);
 }
 
-/* How far one can go from the window along `way` before another atom takes over. */
+/* How far the window's sphere can move along the unit vector `way`, within the padded tile, and be
+ * sure to meet no other atom. At least GG_MIN_STEP. */
 GG_SHARED double gg_free_step(const gg_pore_space *space, const gg_location *location,
                               const gg_window *window, const double way[3])
 {

@@ -1,6 +1,6 @@
-/* The usual steps of an ascent: the linear program of simplex.h in float32, over a short list. A
- * step counts only if it rises by more than rounding, and a maximum only once float64 has confirmed
- * it. What is left, such as ties and level ridges, is for ascent.h. */
+/* The usual steps of an ascent, in float32. A step counts only if it rises by more than rounding,
+ * and a maximum only once float64 has confirmed it. The hard cases, such as ties, level ridges and
+ * long lists, are left to ascent.h. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_ASCENT_F32_H
 #define GG_KERNELS_GEOMETRY_PORES_ASCENT_F32_H
 
@@ -8,7 +8,8 @@
 
 enum { GG_MAX_ASCENT_STEPS_F32 = 100 };
 
-/* False if the list is long, or the step is not sure to rise. */
+/* One step, as far as the padded tile reaches. False if the tile's list is too long, or the step is
+ * not sure to rise. */
 GG_SHARED bool gg_ascent_step_f32(const gg_pore_space *space, const gg_location *location,
                                   gg_planes_f32 *planes, gg_optimum_f32 *step)
 {
@@ -19,10 +20,12 @@ GG_SHARED bool gg_ascent_step_f32(const gg_pore_space *space, const gg_location 
            step->height > step->clearance + 2 * planes->noise;
 }
 
-/* The sphere that touches four atoms, if its centre is well inside their tetrahedron: d then falls
- * by over 0.001 Å per Å in every direction. */
+/* Sets the sphere that touches four atoms. True if its centre is well inside their tetrahedron, so
+ * that d falls from there by over 0.001 Å per Å in every direction. The equations are those of
+ * gg_solve_equidistant. */
 GG_SHARED bool gg_solve_maximum(const gg_sphere_f64 atoms[4], gg_sphere_f64 *maximum)
 {
+    /* share[n] is the gradient of a barycentric coordinate: of atom n + 1, or for 3 of atom 0. */
     double side[3][3], share[4][3], base[3] = {0, 0, 0}, drift[3] = {0, 0, 0};
     for (int n = 0; n < 3; n++)
         gg_subtract(atoms[n + 1].centre, atoms[0].centre, side[n]);
@@ -54,8 +57,8 @@ GG_SHARED bool gg_solve_maximum(const gg_sphere_f64 atoms[4], gg_sphere_f64 *max
     return is_inside;
 }
 
-/* Whether the four atoms that end a step make a maximum, to which d rises from the planes' point.
- * `maximum` is seen from there. */
+/* Whether the four atoms whose planes end a step make a maximum of d, to which d rises from the
+ * planes' point. If so, sets `maximum` as seen from that point. */
 GG_SHARED bool gg_confirm_maximum(const gg_pore_space *space, const gg_location *location,
                                   const gg_planes_f32 *planes, const gg_optimum_f32 *step,
                                   gg_sphere_f64 *maximum)
@@ -85,6 +88,7 @@ GG_SHARED bool gg_confirm_maximum(const gg_pore_space *space, const gg_location 
     if (!is_in_tile || !(height > step->clearance + 2 * planes->noise))
         return false;
 
+    /* No other atom may be nearer to it. */
     gg_to_f32(maximum->centre, centre);
     uint32_t near = 0;
     GG_FOR_LIST_GROUPS (group, &planes->atoms) {
@@ -93,7 +97,8 @@ GG_SHARED bool gg_confirm_maximum(const gg_pore_space *space, const gg_location 
             planes->atoms.radius[group] + ((float)maximum->radius + planes->noise);
         near |= gg_group_bits(gg_dots(offset, offset) <= touch * touch, group);
     }
-    const double least = maximum->radius - 5e-10; /* the radii's jitter parts atoms that tie */
+    /* Atoms that tie differ by the jitter of their radii. */
+    const double least = maximum->radius - 5e-10;
     GG_FOR_BITS (n, near & ~own & gg_first_bits(tile->count)) {
         const gg_sphere_f64 atom = gg_tile_atom(space, tile, (int32_t)n, location->point);
         maximum->radius = gg_min_f64(
@@ -104,8 +109,8 @@ GG_SHARED bool gg_confirm_maximum(const gg_pore_space *space, const gg_location 
     return true;
 }
 
-/* Moves the sphere up for as long as float32 can tell. True if it has reached a maximum, or is
- * larger than `enough`. */
+/* Moves the sphere uphill for as long as float32 can tell that it rises. True if it has reached a
+ * maximum, or a radius above `enough`. */
 GG_SHARED bool gg_ascend_f32(const gg_pore_space *space, gg_sphere_f64 *sphere, double enough)
 {
     for (int steps = 0; steps < GG_MAX_ASCENT_STEPS_F32; steps++) {

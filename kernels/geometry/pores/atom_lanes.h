@@ -1,13 +1,14 @@
-/* A tile's atoms in float32, one in each lane. They sift out what cannot matter, with a margin for
- * rounding, and the few atoms that remain are taken again in float64. */
+/* A tile's atoms in float32, one in each lane. They serve floating-point filters: tests with a
+ * margin for rounding, which rule out what cannot matter. The few atoms that pass are taken again
+ * in float64. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_ATOM_LANES_H
 #define GG_KERNELS_GEOMETRY_PORES_ATOM_LANES_H
 
 #include "kernels/geometry/lanes.h"
 #include "kernels/geometry/pores/space.h"
 
-/* The most that a short float32 calculation is off, as a share of its largest term: 16 roundings.
- */
+/* A bound on the error of a short float32 calculation, as a share of its largest term. It allows
+ * for 16 roundings. */
 #define GG_F32_ERROR 1e-6f
 
 typedef struct {
@@ -31,6 +32,7 @@ GG_SHARED gg_atom_lanes gg_images_from(const gg_pore_space *space, gg_words imag
         spheres[lane] =
             _mm256_cvtpd_ps(_mm256_loadu_pd(space->atoms[images[lane] / GG_SHIFTS].centre) +
                             _mm256_loadu_pd(space->shifts[images[lane] % GG_SHIFTS].centre) - from);
+    /* From a sphere in each register to a coordinate in each. */
     __m256 rows[4];
     for (int n = 0; n < 4; n++)
         rows[n] = _mm256_set_m128(spheres[n + 4], spheres[n]);
@@ -54,7 +56,8 @@ GG_SHARED gg_atom_lanes gg_images_from(const gg_pore_space *space, gg_words imag
     return atoms;
 }
 
-/* The tile's atoms from number `first` on. That one also fills any lanes that are left. */
+/* A group of the tile's atoms, from number `first` on, as seen from `origin`. Atom `first` also
+ * fills any lanes beyond the end of the list. */
 GG_SHARED gg_atom_lanes gg_tile_atoms(const gg_pore_space *space, const gg_tile *tile,
                                       int32_t first, const double origin[3])
 {
@@ -70,6 +73,7 @@ typedef struct {
 
 #define GG_FOR_LIST_GROUPS(group, list) GG_FOR_GROUPS (group, (list)->count, GG_SHORT_LIST)
 
+/* Loads the tile's atoms from number `first` on, as seen from `origin`. */
 GG_SHARED void gg_load_short_list(gg_short_list *list, const gg_pore_space *space,
                                   const gg_tile *tile, int32_t first, const double origin[3])
 {
@@ -96,7 +100,7 @@ GG_SHARED void gg_listed_centre(const gg_short_list *list, uint32_t n, float cen
     centre[2] = gg_float_at(list->z, n);
 }
 
-/* The atom of each lane's number. */
+/* In each lane, the atom of the list that has that lane's number. */
 GG_SHARED gg_atom_lanes gg_pick_atoms(const gg_short_list *list, gg_words numbers)
 {
     const gg_atom_lanes atoms = {{gg_floats_at(list->x, list->count, numbers),
@@ -106,7 +110,8 @@ GG_SHARED gg_atom_lanes gg_pick_atoms(const gg_short_list *list, gg_words number
     return atoms;
 }
 
-/* Pairs or triples of a short list, one in each lane, with a byte for each atom's number. */
+/* Pairs or triples of a short list's atoms, one in each of the first `count` lanes. A lane has a
+ * byte for each atom's number, with the last atom's lowest. */
 typedef struct {
     gg_words numbers;
     int count;
@@ -118,8 +123,8 @@ GG_SHARED gg_tuples gg_no_tuples(void)
     return none;
 }
 
-/* Adds a tuple for each of `*lasts` and takes it out of those, for as long as there is a lane.
- * `others` has the bytes of the other atoms. */
+/* Adds tuples until the lanes are full. Each has the atoms in the bytes of `others`, and then one
+ * from the set `*lasts`, which is taken out of that set. */
 GG_SHARED void gg_add_tuples(gg_tuples *tuples, uint32_t others, uint32_t *lasts)
 {
     for (; *lasts && tuples->count < GG_LANES; *lasts &= *lasts - 1)
@@ -153,12 +158,13 @@ GG_SHARED gg_floats gg_l1_norms(gg_vectors v)
     return gg_lanes_abs(v.x) + gg_lanes_abs(v.y) + gg_lanes_abs(v.z);
 }
 
-/* Rows that give an offset's coordinates in the tile, from -1 to 1 if it is `slack` Å larger. */
+/* Turns an offset from a tile's centre into coordinates that run from -1 to 1 across the tile. */
 typedef struct {
     gg_edges_f32 rows;
-    float per_angstrom[3]; /* their lengths */
+    float per_angstrom[3]; /* the rows' lengths */
 } gg_tile_frame;
 
+/* The frame of the tile after each of its faces has been moved out by `slack` Å. */
 GG_SHARED gg_tile_frame gg_frame_of(const gg_lattice *lattice, const gg_tile *tile, float slack)
 {
     gg_tile_frame frame;
@@ -189,8 +195,10 @@ GG_SHARED gg_flags gg_may_reach_box(const gg_edges_f32 *edges, gg_vectors centre
     return gap * gg_lanes_abs(gap) <= radius * radius * squared * (1 + 2 * GG_F32_ERROR);
 }
 
-/* Half the power of a sphere at a point of a box, less a term that all spheres share, is linear in
- * the point's coordinates, which run from -1 to 1. The sphere of least power is the deepest in. */
+/* The power of a point with respect to a sphere is its squared distance from the centre, less the
+ * squared radius; it is negative inside. This is half of that, for the points of a box, less the
+ * term |point|² / 2 that all spheres share. What is left is linear in the point's coordinates,
+ * which run from -1 to 1 across the box. */
 typedef struct {
     float value, slope[3];
 } gg_power;
@@ -223,7 +231,8 @@ GG_SHARED gg_power gg_power_at(const gg_powers *powers, uint32_t n)
     return power;
 }
 
-/* The most that the differences from `other` change between the box's centre and a corner. */
+/* For each sphere of a group: the most that its power less `other` changes between the box's centre
+ * and a corner. */
 GG_SHARED gg_floats gg_power_variation(const gg_powers *powers, int group, gg_power other)
 {
     const gg_vectors slopes = {powers->slope[0][group], powers->slope[1][group],

@@ -5,12 +5,14 @@
 #include "kernels/geometry/pores/space.h"
 #include "kernels/geometry/pores/spans.h"
 
-/* A number from -2 to 2 that rises with the angle of (x, y), from -pi to pi, and is far cheaper. */
+/* A pseudo-angle: a number from -2 to 2 that rises as the angle of (x, y) goes from -pi to pi. It
+ * costs far less than atan2. */
 GG_SHARED double gg_pseudo_angle(double x, double y)
 {
     return copysign(1 - x / (fabs(x) + fabs(y)), y);
 }
 
+/* The unit vector that has this pseudo-angle. */
 GG_SHARED void gg_direction_of_pseudo_angle(double angle, double *x, double *y)
 {
     double along = 1 - fabs(angle), across = copysign(1 - fabs(along), angle);
@@ -23,9 +25,9 @@ GG_SHARED void gg_direction_of_pseudo_angle(double angle, double *x, double *y)
 typedef struct {
     double centre[3], radius;
     double axis[3], u[3], v[3];
-    double foot, apart; /* from the first sphere's centre to this one, and to the second's */
-    double extent, cos_extent,
-        sin_extent; /* the pseudo-angle, either way, that may be in the tile */
+    double foot, apart; /* from the first sphere's centre to the circle's and the second's */
+    double extent;      /* only pseudo-angles from -extent to extent may be in the tile */
+    double cos_extent, sin_extent;
 } gg_circle;
 
 /* False if the spheres cannot meet in the box, whose corners are within `reach` of its centre. */
@@ -48,7 +50,8 @@ GG_SHARED bool gg_circle_between(const gg_sphere_f64 *a, const gg_sphere_f64 *b,
     gg_add_scaled(a->centre, circle->foot, circle->axis, circle->centre);
     circle->radius = sqrt(radius_squared);
 
-    /* u points at the tile's centre, so that the seam of the angles lies away from it. */
+    /* u points towards the tile's centre, so that the jump in angle from pi to -pi lies away from
+     * the tile. */
     gg_cross(circle->centre, circle->axis, circle->v);
     double aside = gg_length(circle->v);
     circle->cos_extent = (gg_dot(circle->centre, circle->centre) + radius_squared - reach * reach) /
@@ -70,14 +73,17 @@ GG_SHARED bool gg_circle_between(const gg_sphere_f64 *a, const gg_sphere_f64 *b,
     return true;
 }
 
-/* Keeps the pseudo-angles at which (point - centre) . normal <= limit. */
+/* Cuts from `spans` the pseudo-angles of the circle's points at which (point - centre) . normal >
+ * limit. */
 GG_SHARED void gg_circle_clip(const gg_circle *circle, const double normal[3], double limit,
                               gg_spans *spans)
 {
     double x = circle->radius * gg_dot(normal, circle->u);
     double y = circle->radius * gg_dot(normal, circle->v);
     double room = x * x + y * y - limit * limit;
-    /* A short stretch lies in the triangle of its ends and the meeting of their tangents. */
+    /* If the extent is under a half circle, it lies in the triangle of its two ends and the apex
+     * where their tangents meet. With all three on one side of the plane, nothing or everything is
+     * cut. */
     double ends = x * circle->cos_extent - limit, spread = fabs(y) * circle->sin_extent;
     double apex = x - limit * circle->cos_extent;
     if ((circle->cos_extent > 0) & (fabs(ends) > spread) & (ends * apex > 0)) {

@@ -1,5 +1,9 @@
-/* Whether a probe covers a point that its centre cannot reach, and from a channel or a pocket. The
- * covered points are the probe-occupiable volume (Ongari et al., Langmuir 33, 14529, 2017). */
+/* Whether a probe covers a point that its centre cannot reach, and whether from a channel or a
+ * pocket. The covered points are the probe-occupiable volume (Ongari et al., Langmuir 33, 14529,
+ * 2017).
+ *
+ * The nearest free place to such a point lies either on an arc (gg_cover_by_arcs), or straight out
+ * from the point's nearest atom (gg_cover_from). */
 #ifndef GG_KERNELS_GEOMETRY_PORES_COVER_H
 #define GG_KERNELS_GEOMETRY_PORES_COVER_H
 
@@ -18,10 +22,9 @@ GG_SHARED int32_t gg_cover_by(const gg_probe_map *map, int32_t region)
     return region < map->channel_count ? GG_CHANNEL_COVERED : GG_POCKET_COVERED;
 }
 
-/* The nearest free place to a point that is not free lies straight out from the point's nearest
- * atom, or else on an arc. This is the first case: what the probe out there, at `above`, belongs
- * to. So that rounding does not let the atom itself block it, `above` is twice GG_F32_ERROR
- * further. */
+/* The cover that a probe at `above` gives, or GG_UNCOVERED if that place is not free. `above` lies
+ * straight out from an atom. The caller puts it twice GG_F32_ERROR further out than the probe
+ * touches, so that rounding does not let that atom block it. */
 GG_SHARED_CALL int32_t gg_cover_from(const gg_pore_space *space, const gg_probe_surface *probe,
                                      const double above[3], gg_region_cache *cache)
 {
@@ -33,7 +36,8 @@ GG_SHARED_CALL int32_t gg_cover_from(const gg_pore_space *space, const gg_probe_
     return gg_cover_by(&probe->map, gg_region_in_tile(space, probe, tile, location.point, cache));
 }
 
-/* Points of the void whose cover is still open. */
+/* Samples of the shell: the void that lies outside the space open to a probe's centre in the
+ * channels. */
 typedef struct {
     int count;
     gg_floats x[GG_SAMPLE_GROUPS], y[GG_SAMPLE_GROUPS], z[GG_SAMPLE_GROUPS];
@@ -72,20 +76,22 @@ GG_SHARED uint32_t gg_lanes_below(const gg_shell_samples *shell, int group, int3
     return gg_flag_bits(shell->cover[group] < (float)cover) & gg_lanes_in_use(shell->count, group);
 }
 
-/* Those whose cover could still rise. */
+/* The lanes whose cover could still rise. */
 GG_SHARED uint32_t gg_open_lanes(const gg_shell_samples *shell, const gg_probe_map *map, int group)
 {
     return gg_lanes_below(shell, group,
                           map->channel_count > 0 ? GG_CHANNEL_COVERED : GG_POCKET_COVERED);
 }
 
+/* Raises the flagged points of a group to at least `cover`. */
 GG_SHARED void gg_mark_covered(gg_shell_samples *shell, int group, gg_flags flags, int32_t cover)
 {
     shell->cover[group] = gg_lanes_max(
         shell->cover[group], gg_select(flags, gg_splat((float)cover), gg_splat(GG_UNCOVERED)));
 }
 
-/* gg_arc_distance_squared for a whole batch, whose frame `shift` moves the arc into. */
+/* Marks the points within `probe` of an arc, as in gg_arc_distance_squared. Adding `shift` to the
+ * arc's position gives it as seen from where the points are. */
 GG_SHARED void gg_cover_by_arc(gg_shell_samples *shell, float probe, gg_arc_f32 arc,
                                const float shift[3], int32_t cover)
 {
@@ -107,7 +113,8 @@ GG_SHARED void gg_cover_by_arc(gg_shell_samples *shell, float probe, gg_arc_f32 
     }
 }
 
-/* The second case, for points in a tile, as seen from its centre. */
+/* Marks the points that are within the probe's radius of any arc. They lie in `tile`, and are seen
+ * from its centre. */
 GG_SHARED void gg_cover_by_arcs(const gg_pore_space *space, const gg_probe_surface *probe,
                                 const gg_tile *tile, gg_shell_samples *shell)
 {

@@ -1,4 +1,5 @@
-/* A tile's atoms with the probe's radius added to theirs. Outside them its centre is free. */
+/* Inflated atoms: a tile's atoms with the probe's radius added to theirs. The probe's centre is
+ * free outside them. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_INFLATED_ATOMS_H
 #define GG_KERNELS_GEOMETRY_PORES_INFLATED_ATOMS_H
 
@@ -21,16 +22,17 @@ GG_SHARED gg_sphere_f64 gg_inflated_atom(const gg_inflated_atoms *atoms, int32_t
     return atom;
 }
 
-/* The atoms nearest to one, nearest first. Where a probe nearly fills a cage, every two of its
- * atoms meet in the tile. Their neighbours hide nearly all those circles, so trying them first
- * saves a pass over the whole list for each pair. */
+/* An atom's nearest neighbours, nearest first. Where a probe nearly fills a cage, every two of the
+ * cage's inflated atoms meet in the tile. Their neighbours cover nearly all those circles, so
+ * trying them first saves a pass over the whole list for each pair. */
 typedef struct {
     int count;
     int32_t number[GG_NEIGHBOURS];
     gg_sphere_f64 sphere[GG_NEIGHBOURS];
 } gg_neighbours;
 
-/* Whether, all over the tile, `other` holds the surface of `atom`: its power is then the lower. */
+/* Whether all of the surface of `atom` in the tile lies inside `other`. That is so if `other` has
+ * the lower power all over the tile. */
 GG_SHARED bool gg_hides_in_tile(const gg_box *box, const gg_sphere_f64 *other,
                                 const gg_sphere_f64 *atom)
 {
@@ -41,7 +43,8 @@ GG_SHARED bool gg_hides_in_tile(const gg_box *box, const gg_sphere_f64 *other,
     return power - other_power > 2 * gg_box_reach(box, apart) + 1e-6; /* Å², above rounding */
 }
 
-/* For a long list. False if atom i is seen to have no free surface in the tile. */
+/* Finds the neighbours of atom i, in a tile that lists more than GG_NEIGHBOURS atoms. False if that
+ * shows the atom to have no free surface in the tile. */
 GG_SHARED bool gg_find_neighbours(const gg_inflated_atoms *atoms, int32_t i, gg_neighbours *found)
 {
     found->count = 0;

@@ -1,20 +1,23 @@
-/* The region of a grid point. Its d settles most points, and a table over the reduced cell nearly
- * all others. The rest take an ascent, so every label is exact. */
+/* The label of a grid point: its region, or GG_NO_REGION. The field's value settles most points,
+ * and a table over the reduced cell nearly all others. The rest take an ascent, so every label is
+ * exact. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_LABELS_H
 #define GG_KERNELS_GEOMETRY_PORES_LABELS_H
 
 #include "kernels/geometry/pores/regions.h"
 
-/* A grid in units of 2⁻⁶⁴ of the reduced cell's vectors, so that overflow wraps a point into it. */
+/* A grid in fixed point. The unit is 2⁻⁶⁴ of a vector of the reduced cell, so that integer overflow
+ * wraps a point into the cell. */
 typedef struct {
     uint64_t origin[3], step[3][3];
     int32_t shape[3];
 } gg_wrapped_grid;
 
-/* One probe's. The table's cells line up with the tiles. */
+/* The table of one probe. Its cells line up with the tiles. */
 typedef struct {
-    /* The region of each cell's free points; or GG_MIXED_REGIONS; or GG_NO_REGION for the widest.
-     */
+    /* For each cell, the region of all its free points, or GG_MIXED_REGIONS. A cell that no other
+     * region has marked holds GG_NO_REGION, which here stands for the widest. NULL if there are
+     * fewer than two regions. */
     const int32_t *cells;
     uint32_t shape[3];
     int32_t widest;
@@ -46,14 +49,15 @@ GG_SHARED gg_wrapped_point gg_along_row(const gg_wrapped_grid *grid, gg_wrapped_
     return start;
 }
 
-/* GG_MIXED_REGIONS if d alone does not tell. */
+/* The label that d gives, or GG_MIXED_REGIONS if d alone does not tell. */
 GG_SHARED int32_t gg_label_by_distance(const gg_label_table *table, float distance)
 {
     const int32_t if_free = distance > table->only_widest ? table->widest : GG_MIXED_REGIONS;
     return distance > table->radius ? if_free : GG_NO_REGION;
 }
 
-/* For such a point. GG_MIXED_REGIONS if the table does not tell either. */
+/* The label of a point that d has not settled, or GG_MIXED_REGIONS if the table does not tell
+ * either. */
 GG_SHARED int32_t gg_label_by_table(const gg_label_table *table, float distance,
                                     gg_wrapped_point point)
 {
@@ -74,8 +78,8 @@ GG_SHARED gg_location gg_locate_wrapped(const gg_pore_space *space, gg_wrapped_p
     return gg_locate(space, place, GG_TILE_SAMPLED);
 }
 
-/* A point that is free only by the field's error takes its own ascent, and so no other's label
- * depends on it. The cache then changes no label. */
+/* The label of a point that neither has settled. `cache` may be NULL. A point that may be free only
+ * through the field's error bypasses it, so that the cache changes no label. */
 GG_SHARED int32_t gg_label_by_ascent(const gg_pore_space *space, const gg_probe_map *map,
                                      const gg_label_table *table, float distance,
                                      gg_wrapped_point point, gg_region_cache *cache)

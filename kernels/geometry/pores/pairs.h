@@ -1,5 +1,5 @@
-/* Sifting the pairs of a short list, in float32, for those that may have an arc in the tile. The
- * probe's radius is added to the atoms'. A point on one of these spheres is free if no other has a
+/* A float32 filter for the pairs of a short list that may have an arc in the tile. The probe's
+ * radius is added to the atoms'. A point on one of these spheres is free if no other sphere has a
  * lower power there. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_PAIRS_H
 #define GG_KERNELS_GEOMETRY_PORES_PAIRS_H
@@ -12,9 +12,11 @@ typedef struct {
     float reach;                        /* Å; no sphere extends further from the tile's centre */
     float probe, margin;                /* Å and Å²; the second is for rounding in a power */
     uint32_t exposed;                   /* the atoms whose surfaces may be free in the tile */
-    gg_words partners[GG_SHORT_GROUPS]; /* bit j: a later atom j may meet it in the tile */
+    gg_words partners[GG_SHORT_GROUPS]; /* for each atom, the later ones that it may meet there */
 } gg_pairs;
 
+/* Finds the exposed atoms and their partners. If one sphere contains the whole tile, none is
+ * exposed. Nor is an atom that another hides, by having the lower power all over the tile. */
 GG_SHARED void gg_find_pairs(gg_pairs *pairs, const gg_pore_space *space, const gg_tile *tile,
                              const gg_box *box, double probe)
 {
@@ -60,21 +62,23 @@ typedef struct {
     gg_floats from, to; /* pseudo-angles, outside which it is cut away */
 } gg_circle_lanes;
 
+/* gg_pseudo_angle for each lane. */
 GG_SHARED gg_floats gg_pseudo_angles(gg_floats x, gg_floats y)
 {
     const gg_floats size = 1 - gg_approx_ratio(x, gg_lanes_abs(x) + gg_lanes_abs(y));
     return gg_select(y < 0, -size, size);
 }
 
-/* Narrows the circles' ranges towards x cos t + y sin t <= limit. A cut from the middle of a range
- * leaves it as it is, and so does a NaN. */
+/* Cuts from the ends of each circle's range the angles t at which x cos t + y sin t > limit. A cut
+ * from the middle of a range leaves the range as it is, and so does a NaN. */
 GG_SHARED void gg_narrow_circles(gg_circle_lanes *circles, gg_floats x, gg_floats y,
                                  gg_floats limit)
 {
     const gg_floats root = gg_approx_sqrt(gg_lanes_max(x * x + y * y - limit * limit, gg_splat(0)));
     const gg_floats from = gg_pseudo_angles(x * limit + y * root, y * limit - x * root);
     const gg_floats to = gg_pseudo_angles(x * limit - y * root, y * limit + x * root);
-    /* With a limit above 0, under half of the circle is cut. */
+    /* The seam is where the angles jump from 2 to -2. With a limit above 0, under half of the
+     * circle is cut. */
     const gg_flags crosses_seam = from - to > gg_select(limit > 0, gg_splat(1), gg_splat(-1));
     const gg_flags cuts_start = crosses_seam | (from < circles->from),
                    cuts_end = crosses_seam | (to > circles->to);
@@ -82,7 +86,8 @@ GG_SHARED void gg_narrow_circles(gg_circle_lanes *circles, gg_floats x, gg_float
     circles->to = gg_select(cuts_end, gg_lanes_min(circles->to, from), circles->to);
 }
 
-/* The lanes whose pairs may have an arc in the tile. */
+/* The lanes whose pairs may have an arc in the tile: some of their circle is left after the tile's
+ * bounding sphere, its faces and the exposed atoms have cut it. */
 GG_SHARED uint32_t gg_filter_pairs(const gg_pairs *pairs, const gg_tile *tile,
                                    const gg_tuples *tuples)
 {
@@ -137,7 +142,8 @@ GG_SHARED uint32_t gg_filter_pairs(const gg_pairs *pairs, const gg_tile *tile,
            gg_first_bits(tuples->count);
 }
 
-/* The pairs that are still to come, in order: bits for each of the two atoms. */
+/* Where a pass through the pairs has got to. `firsts` is the set of atoms that are still to come as
+ * the first of a pair, and `seconds` the set of those still to be paired with atom i. */
 typedef struct {
     uint32_t firsts, seconds, i;
 } gg_pair_cursor;

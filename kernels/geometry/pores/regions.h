@@ -1,5 +1,5 @@
-/* Which channel or pocket a free point belongs to: that of the cavity which an ascent from it
- * reaches. */
+/* Which region (channel or pocket) a free point belongs to: that of the cavity which an ascent from
+ * it reaches. Here every maximum of d is a cavity. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_REGIONS_H
 #define GG_KERNELS_GEOMETRY_PORES_REGIONS_H
 
@@ -22,13 +22,15 @@ typedef struct {
     uint32_t bucket_mask;
 } gg_cavities;
 
-/* What the graph says about one probe. Regions are numbered with the channels first. */
+/* The regions of one probe, as the graph gives them. They are numbered with the channels first. The
+ * arrays are borrowed. */
 typedef struct {
     gg_cavities cavities;
-    const int32_t *region; /* per cavity; GG_NO_REGION where the probe does not fit */
-    double radius;
+    const int32_t *region;   /* per cavity; GG_NO_REGION where the probe does not fit */
+    double radius;           /* the probe's */
     double runner_up_radius; /* above this d there is only the region `widest` */
-    int32_t widest, region_count, channel_count;
+    int32_t widest;          /* the region with the largest cavity */
+    int32_t region_count, channel_count;
 } gg_probe_map;
 
 static_assert(sizeof(gg_probe_map) == 72, "it must be as large on host and device");
@@ -70,6 +72,8 @@ GG_SHARED void gg_offset_within_cell(const gg_lattice *lattice, const double fro
     }
 }
 
+/* The squared distance between two points, after rounding their fractional offset. That finds the
+ * nearest image of a point that is close. */
 GG_SHARED double gg_gap_squared(const gg_lattice *lattice, const double a[3], const double b[3])
 {
     double offset[3];
@@ -79,8 +83,8 @@ GG_SHARED double gg_gap_squared(const gg_lattice *lattice, const double a[3], co
     return gg_dot(offset, offset);
 }
 
-/* The first cavity with an image at `maximum`, or -1. The first, so that the answer for a maximum
- * stays the same while cavities are added. */
+/* The lowest-numbered cavity that has an image at `maximum`, or -1. Taking the lowest keeps the
+ * answer the same while more cavities are added. */
 GG_SHARED int32_t gg_cavity_at(const gg_lattice *lattice, const gg_cavities *cavities,
                                const double maximum[3])
 {
@@ -93,6 +97,7 @@ GG_SHARED int32_t gg_cavity_at(const gg_lattice *lattice, const gg_cavities *cav
         above[k] = gg_cavity_slot(lattice, k, frac[k], GG_SAME_MAXIMUM);
         straddled |= (below[k] != above[k]) << k;
     }
+    /* A maximum near the border of a hash cell is sought on both sides of it. */
     int32_t found = -1;
     for (int corner = 0; corner <= straddled; corner++) {
         if (corner & ~straddled)
@@ -121,7 +126,8 @@ GG_SHARED_CALL int32_t gg_region_by_ascent(const gg_pore_space *space, const gg_
     if (cavity >= 0)
         return map->region[cavity];
 
-    /* A bump too slight for any window to have led to it, as inside a nearly perfect ring. */
+    /* This maximum is too slight for any window to have led to it, as inside a nearly perfect ring.
+     * It takes the region of the cavity whose sphere is nearest. */
     int32_t region = GG_NO_REGION;
     double min_gap = INFINITY;
     for (int32_t n = 0; n < map->cavities.count; n++) {
@@ -135,12 +141,13 @@ GG_SHARED_CALL int32_t gg_region_by_ascent(const gg_pore_space *space, const gg_
     return region;
 }
 
-/* A point of known region. A point of its tile with a free straight path to it needs no ascent. */
+/* The last point whose region was found. Another point of its tile needs no ascent if it is in
+ * sight: if the probe can go between the two in a straight line. */
 typedef struct {
     const gg_tile *tile; /* NULL at first */
     double point[3];
     int32_t region;
-    float sight_squared; /* Å²; every free point within this squared distance has such a path */
+    float sight_squared; /* Å²; every free point within this squared distance is in sight */
 } gg_region_cache;
 
 GG_SHARED gg_region_cache gg_empty_cache(void)
@@ -149,14 +156,17 @@ GG_SHARED gg_region_cache gg_empty_cache(void)
     return empty;
 }
 
-/* Less than the power of each inflated atom at the point that it is seen from. */
+/* A lower bound on the power of each atom, with the probe's radius added to its own, at the point
+ * that it is seen from. */
 GG_SHARED gg_floats gg_powers_at_most(gg_atom_lanes atoms, double probe)
 {
     const gg_floats touch = atoms.radius + (float)probe;
     return gg_dots(atoms.centre, atoms.centre) * (1 - GG_F32_ERROR) - touch * touch;
 }
 
-/* An atom hides from a point only what is further away than its tangents are long. */
+/* The lowest of those over a tile's atoms; negative if the point may not be free. A sphere's power
+ * is the squared length of its tangents from the point, and it hides nothing that is nearer than
+ * that. */
 GG_SHARED float gg_lowest_power(const gg_pore_space *space, const gg_tile *tile, double probe,
                                 const double point[3])
 {
@@ -189,6 +199,7 @@ GG_SHARED bool gg_segment_is_free(const gg_pore_space *space, const gg_tile *til
     return !blocked;
 }
 
+/* gg_region_at for a point that is not sure to be in sight of the cached one. Updates the cache. */
 GG_SHARED_CALL int32_t gg_region_out_of_sight(const gg_pore_space *space, const gg_probe_map *map,
                                               const gg_tile *tile, const double point[3],
                                               gg_region_cache *cache)

@@ -1,12 +1,12 @@
-/* Evenly spread points in a tile, and d at each. Every tile shifts its samples its own way, so the
- * errors of tiles do not add up, however symmetric the crystal. */
+/* Quasi-random sample points in a tile, and which of them are free. Each tile shifts its samples by
+ * a hash of its position, so the errors of tiles do not add up, however symmetric the crystal. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_SAMPLES_H
 #define GG_KERNELS_GEOMETRY_PORES_SAMPLES_H
 
 #include "kernels/geometry/pores/atom_lanes.h"
 
-/* Samples go through in batches. The sums do not depend on their size, which any multiple of
- * GG_LANES may be. */
+/* Samples are taken in batches. Any multiple of GG_LANES will do as their size, and gives the same
+ * sums. */
 #ifdef __CUDACC__ /* few enough to stay in registers */
 enum { GG_SAMPLE_BATCH = GG_LANES == 1 ? 8 : 64 };
 #else
@@ -14,12 +14,13 @@ enum { GG_SAMPLE_BATCH = 256 };
 #endif
 enum { GG_SAMPLE_GROUPS = GG_SAMPLE_BATCH / GG_LANES };
 
+/* The tile's share of the cell's volume. */
 GG_SHARED double gg_tile_share(const gg_tile *tile)
 {
     return 8 * tile->half[0] * tile->half[1] * tile->half[2];
 }
 
-/* A tile's part of the cell's `total`, rounded up to a multiple of 8. */
+/* How many of the cell's `total` samples the tile takes, rounded up to a multiple of 8. */
 GG_SHARED int32_t gg_sample_count(const gg_tile *tile, int32_t total)
 {
     return ((int32_t)(gg_tile_share(tile) * total / 8) + 1) * 8;
@@ -49,9 +50,9 @@ GG_SHARED gg_sampler gg_sampler_of(const gg_tile *tile, const gg_box *box)
     return sampler;
 }
 
-/* The samples from number `first` on, as seen from the tile's centre. They are a Kronecker
- * sequence, whose steps were searched for: n points find a curved body's share of a box to about
- * 0.4 / n^(2/3), for any n up to 400,000. */
+/* A group of samples, from number `first` on, as seen from the tile's centre. They are a Kronecker
+ * sequence. Its steps were chosen by a search, such that n points find a curved body's share of a
+ * box to about 0.4 / n^(2/3), for any n up to 400,000. */
 GG_SHARED gg_vectors gg_samples_from(const gg_sampler *sampler, int32_t first)
 {
     const uint32_t step[3] = {0x4F7E501Du, 0x951EF783u, 0xC648D997u};
@@ -73,8 +74,9 @@ GG_SHARED uint32_t gg_lanes_in_use(int32_t count, int group)
     return gg_first_bits(gg_min_int(count - group * GG_LANES, GG_LANES));
 }
 
-/* For `count` points of a tile, in arrays with room for `capacity`: sets bits for those that are
- * over `probe` from every atom. */
+/* Sets `bits`, group by group, for those of `count` points of a tile that are over `probe` from
+ * every atom. The arrays have room for `capacity` points. `lowest` is scratch space, for the lowest
+ * gg_power of any atom at each point. */
 GG_SHARED void gg_find_free_samples(const gg_pore_space *space, const gg_tile *tile,
                                     const gg_box *box, double probe, const gg_vectors *points,
                                     int32_t count, int32_t capacity, gg_floats *lowest,
@@ -82,8 +84,7 @@ GG_SHARED void gg_find_free_samples(const gg_pore_space *space, const gg_tile *t
 {
     const gg_edges_f32 edges = gg_edges_of(box);
     GG_FOR_GROUPS (group, count, capacity)
-        lowest[group] =
-            gg_splat(INFINITY); /* of the atoms' half powers, less half the point's square */
+        lowest[group] = gg_splat(INFINITY);
     for (int32_t first = 0; first < tile->count; first += GG_LANES) {
         gg_atom_lanes atoms = gg_tile_atoms(space, tile, first, box->centre);
         atoms.radius += (float)probe;
@@ -105,7 +106,7 @@ GG_SHARED void gg_find_free_samples(const gg_pore_space *space, const gg_tile *t
                       gg_lanes_in_use(count, group);
 }
 
-/* The point in a lane, whose group is seen from `origin`. */
+/* The position of the sample in one lane of a group that is seen from `origin`. */
 GG_SHARED void gg_sample_point(const gg_vectors *group, uint32_t lane, const double origin[3],
                                double point[3])
 {

@@ -1,6 +1,7 @@
 /* The linear program behind every ascent: within a box, find where the lowest of the atoms' tangent
- * planes is highest. Distance is convex, so d is at least as high there. The solver is the dual
- * simplex method. */
+ * planes is highest. An atom's tangent plane is the linear approximation, at a point, of the
+ * distance to its surface. Distance is convex and so lies above that plane, which makes d at least
+ * as high as the optimum. The solver is the dual simplex method. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_SIMPLEX_H
 #define GG_KERNELS_GEOMETRY_PORES_SIMPLEX_H
 
@@ -13,15 +14,16 @@ typedef struct {
     double height;
 } gg_plane;
 
-/* The tangent planes of a tile's atoms at a point. Those that do not fit are made as needed. */
+/* The tangent planes of a tile's atoms at a point. Those that do not fit in the cache are computed
+ * again as they are needed. */
 typedef struct {
     const gg_pore_space *space;
     const gg_tile *tile;
     double point[3];
-    gg_matrix axes;   /* the move that a unit of each variable stands for */
-    bool slopes_only; /* take every height as 0 */
-    uint32_t replaced;
-    gg_plane lowest;
+    gg_matrix axes;    /* the move that a unit of each variable stands for */
+    bool slopes_only;  /* take every height as 0 */
+    uint32_t replaced; /* how many cached planes have been; they take turns */
+    gg_plane lowest;   /* at the point */
     gg_plane cached[GG_CACHED_PLANES];
 } gg_planes;
 
@@ -63,26 +65,26 @@ typedef struct {
     double edge[4][4]; /* edge[i] tightens constraint i alone; edge[i][3] is its multiplier */
 } gg_vertex;
 
-/* Trades one of the vertex's constraints for normal . at <= bound, which it breaks by `excess`.
- * False if nothing meets them all. */
+/* One pivot: replaces one of the vertex's four constraints by a new one, normal . at <= bound,
+ * which the vertex violates by `excess`. False if the program is infeasible. */
 GG_SHARED bool gg_pivot(gg_vertex *vertex, const double normal[4], double excess)
 {
-    double along[4], its_multiplier = 1, its_along = 0;
+    double along[4], leaving_multiplier = 1, leaving_along = 0;
     int leaving = -1;
     for (int i = 0; i < 4; i++) {
         along[i] = gg_dot(normal, vertex->edge[i]) + normal[3] * vertex->edge[i][3];
-        /* The addend, just above rounding, settles ties in favour of the largest pivot. A pivot
-         * under 1e-12 may be a rounded 0. */
+        /* The ratio test. Adding 1e-14, just above rounding, settles ties in favour of the largest
+         * pivot. A pivot under 1e-12 may be a rounded 0. */
         double multiplier = gg_max_f64(vertex->edge[i][3], 0) + 1e-14;
-        if (along[i] > 1e-12 && multiplier * its_along < its_multiplier * along[i]) {
-            its_multiplier = multiplier;
-            its_along = along[i];
+        if (along[i] > 1e-12 && multiplier * leaving_along < leaving_multiplier * along[i]) {
+            leaving_multiplier = multiplier;
+            leaving_along = along[i];
             leaving = i;
         }
     }
     if (leaving < 0)
         return false;
-    double entering[4], scale = 1 / its_along;
+    double entering[4], scale = 1 / leaving_along;
     for (int k = 0; k < 4; k++) {
         entering[k] = vertex->edge[leaving][k] * scale;
         vertex->at[k] -= excess * entering[k];
@@ -95,6 +97,8 @@ GG_SHARED bool gg_pivot(gg_vertex *vertex, const double normal[4], double excess
     return true;
 }
 
+/* Each gg_excess_over_* returns by how much the vertex `at` violates a constraint, and sets that
+ * constraint's `normal`. Here the height must not be above the plane. */
 GG_SHARED double gg_excess_over_plane(const gg_plane *plane, const double at[4], double normal[4])
 {
     for (int k = 0; k < 3; k++)
@@ -103,7 +107,7 @@ GG_SHARED double gg_excess_over_plane(const gg_plane *plane, const double at[4],
     return at[3] - (plane->height + gg_dot(plane->slope, at));
 }
 
-/* By how much the vertex lies above the lowest cached plane, and that plane's constraint. */
+/* For the cached plane that is lowest at the vertex. */
 GG_SHARED double gg_excess_over_cached(const gg_planes *planes, const double at[4],
                                        double normal[4])
 {
@@ -117,7 +121,7 @@ GG_SHARED double gg_excess_over_cached(const gg_planes *planes, const double at[
     return gg_excess_over_plane(lowest, at, normal);
 }
 
-/* The same over all the planes of a long list. The lowest takes the place of a cached one. */
+/* For the lowest of all the planes of a long list, which then takes the place of a cached one. */
 GG_SHARED double gg_excess_over_all(gg_planes *planes, const double at[4], double normal[4])
 {
     double move[3], min_height = INFINITY;
@@ -138,6 +142,7 @@ GG_SHARED double gg_excess_over_all(gg_planes *planes, const double at[4], doubl
     return gg_excess_over_plane(&lowest, at, normal);
 }
 
+/* For the face of the box that the vertex is furthest beyond. */
 GG_SHARED double gg_excess_over_box(const double low[3], const double high[3], const double at[4],
                                     double normal[4])
 {
@@ -153,7 +158,8 @@ GG_SHARED double gg_excess_over_box(const double low[3], const double high[3], c
     return max_excess;
 }
 
-/* By how much the sphere at the vertex misses `covered`, and a tangent to that constraint. */
+/* For the sphere at the vertex, whose radius is the height, and which must hold the point
+ * `covered`. That constraint is a cone, and `normal` is that of a plane which touches it. */
 GG_SHARED double gg_excess_over_cone(const gg_planes *planes, const double covered[3],
                                      const double at[4], double normal[4])
 {
@@ -184,11 +190,12 @@ typedef struct {
     double move[3]; /* from the planes' point */
     double height;  /* of the lowest plane there; -infinity if there is no solution */
     bool sharp;     /* the height falls in every direction from there */
-    int faces;      /* how many of the box it lies on */
+    int faces;      /* how many faces of the box it lies on */
 } gg_optimum;
 
-/* The variables stay between `low` and `high`. With `covered`, an offset from the planes' point,
- * the sphere whose radius is the height must also hold that point, to 1e-3 Å. */
+/* Solves the program for variables between `low` and `high`. `covered` may be NULL. Otherwise it is
+ * a point, as seen from the planes' point, that the sphere whose radius is the height must hold to
+ * within 1e-3 Å. */
 GG_SHARED gg_optimum gg_maximise_lowest_plane(gg_planes *planes, const double low[3],
                                               const double high[3], const double *covered)
 {
@@ -212,8 +219,8 @@ GG_SHARED gg_optimum gg_maximise_lowest_plane(gg_planes *planes, const double lo
             solved = excess <= noise;
         }
         if (solved && planes->tile->count > GG_CACHED_PLANES) {
-            /* Each pass over a long list is dear. Far from its maximum, where a step rises by over
-             * 0.01 Å, an ascent does as well with four fifths of the best rise. */
+            /* Each pass over a long list is costly. Far from its maximum, where a step rises by
+             * over 0.01 Å, an ascent does as well with four fifths of the best rise. */
             excess = gg_excess_over_all(planes, vertex.at, normal);
             double rise = vertex.at[3] - first->height;
             rough = !covered && !planes->slopes_only && rise > 0.01 && excess < 0.2 * rise;

@@ -6,7 +6,8 @@
 
 enum { GG_MAX_PIVOTS_F32 = 100, GG_NO_ATOM = GG_SHORT_LIST };
 
-/* The tangent planes of a tile's atoms at a point. The variables are in the tile's half-edges. */
+/* The tangent planes of a tile's atoms at a point. A unit of each variable is a move by one of the
+ * tile's half-edges. */
 typedef struct {
     gg_short_list atoms;
     gg_floats slope[3][GG_SHORT_GROUPS], height[GG_SHORT_GROUPS];
@@ -15,6 +16,7 @@ typedef struct {
     float noise;           /* Å; the most that a height is off */
 } gg_planes_f32;
 
+/* The location's tile must list at most GG_SHORT_LIST atoms. */
 GG_SHARED void gg_planes_at_f32(gg_planes_f32 *planes, const gg_pore_space *space,
                                 const gg_location *location)
 {
@@ -38,7 +40,7 @@ GG_SHARED void gg_planes_at_f32(gg_planes_f32 *planes, const gg_pore_space *spac
     }
 }
 
-/* The first of the planes that are lowest at a place, and their height. */
+/* Returns the first of the planes that are lowest at `at`, and sets their height. */
 GG_SHARED uint32_t gg_lowest_plane_f32(const gg_planes_f32 *planes, const float at[3],
                                        float *height)
 {
@@ -61,7 +63,7 @@ typedef struct {
     uint32_t atoms; /* byte i: the atom whose plane constraint i is, or GG_NO_ATOM */
 } gg_vertex_f32;
 
-/* As gg_pivot. */
+/* As gg_pivot. `atom` is the one whose plane the new constraint is, or GG_NO_ATOM. */
 GG_SHARED bool gg_pivot_f32(gg_vertex_f32 *vertex, const float normal[4], float excess,
                             uint32_t atom)
 {
@@ -92,11 +94,12 @@ GG_SHARED bool gg_pivot_f32(gg_vertex_f32 *vertex, const float normal[4], float 
 
 typedef struct {
     float move[3];           /* Å, from the planes' point */
-    float clearance, height; /* of the lowest plane, there and after the move */
+    float clearance, height; /* of the lowest plane, before and after the move */
     uint32_t atoms;          /* as in gg_vertex_f32 */
-    int faces;               /* how many of the padded tile it ends on */
+    int faces;               /* how many faces of the padded tile it ends on */
 } gg_optimum_f32;
 
+/* The move in Å that the variables `at` stand for. */
 GG_SHARED void gg_move_of(const gg_planes_f32 *planes, const float at[3], float move[3])
 {
     for (int k = 0; k < 3; k++)
@@ -104,7 +107,7 @@ GG_SHARED void gg_move_of(const gg_planes_f32 *planes, const float at[3], float 
                   at[2] * planes->axes.row[2][k];
 }
 
-/* As gg_excess_over_box. */
+/* As gg_excess_over_box, or 0 where the vertex is in the box but for rounding. */
 GG_SHARED float gg_excess_over_box_f32(const gg_planes_f32 *planes, const float at[4],
                                        float normal[4])
 {
@@ -153,6 +156,7 @@ GG_SHARED bool gg_maximise_lowest_plane_f32(const gg_planes_f32 *planes, const f
         vertex.edge[3][k] = fabsf(slope);
     }
 
+    /* Each turn pivots on the first that is violated of the box, the planes and the cone. */
     for (int pivots = 0; pivots < GG_MAX_PIVOTS_F32; pivots++) {
         float normal[4], excess = gg_excess_over_box_f32(planes, vertex.at, normal);
         uint32_t atom = GG_NO_ATOM;

@@ -1,5 +1,6 @@
-/* For each of a batch of points: the largest sphere known to cover it, and the place on a Voronoi
- * edge from which to seek a larger. This is float32, with a point in each lane. */
+/* Where to start the search for each sample's pore size. Comparing a batch of points with cavities
+ * and segments gives, for each, the largest sphere known to cover it, and the place on a Voronoi
+ * edge from which to grow a larger one. This is float32, with a point in each lane. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_SIZE_STARTS_H
 #define GG_KERNELS_GEOMETRY_PORES_SIZE_STARTS_H
 
@@ -19,11 +20,10 @@ typedef struct {
 typedef struct {
     gg_block_f32 block;
     int count;
-    float min_known; /* at most that of any point */
-    gg_floats x[GG_SAMPLE_GROUPS], y[GG_SAMPLE_GROUPS],
-        z[GG_SAMPLE_GROUPS]; /* from the block's centre */
-    gg_floats
-        known[GG_SAMPLE_GROUPS]; /* the largest radius that is sure to cover the point; or 0 */
+    float min_known; /* at most the `known` of any point */
+    /* The points, as seen from the block's centre. */
+    gg_floats x[GG_SAMPLE_GROUPS], y[GG_SAMPLE_GROUPS], z[GG_SAMPLE_GROUPS];
+    gg_floats known[GG_SAMPLE_GROUPS];    /* the largest radius sure to cover the point; or 0 */
     gg_floats estimate[GG_SAMPLE_GROUPS]; /* the radius that the best segment may give; or 0 */
     gg_floats share[GG_SAMPLE_GROUPS];    /* of the way along that segment, from its smaller end */
     gg_words segment[GG_SAMPLE_GROUPS];   /* its number */
@@ -57,9 +57,11 @@ GG_SHARED gg_floats gg_powers_of_samples(const gg_size_starts *starts, int group
     return gg_dots(offset, offset) - sphere.radius * sphere.radius;
 }
 
-/* The spheres are seen from the block's centre. Along a segment a point's power is all but linear,
- * so the sphere lets go of the point where that passes 0. Such a place is a local best, and gets
- * the benefit of the doubt over a segment that covers the point to its end, which only leads on. */
+/* Compares the points with one image of a segment, whose end spheres are seen from the block's
+ * centre. Along a segment a point's power is almost linear, and the sphere stops covering the point
+ * where that passes 0. Such a place is a local optimum, so GG_SEGMENT_ERROR is added to its
+ * estimate. It then wins a near tie against a segment that covers the point right to its end, and
+ * so only leads on to another. */
 GG_SHARED void gg_compare_with_image(gg_size_starts *starts, gg_sphere_f32 smaller,
                                      gg_sphere_f32 larger, float reach, uint32_t number,
                                      uint32_t key)
@@ -68,7 +70,7 @@ GG_SHARED void gg_compare_with_image(gg_size_starts *starts, gg_sphere_f32 small
     const float most = larger.radius + 2 * GG_SEGMENT_ERROR;
     const gg_sphere_f32 bound = {larger.x, larger.y, larger.z, reach + GG_SEGMENT_ERROR};
     GG_FOR_START_GROUPS (group, starts) {
-        /* A estimate below what is known will not be taken up. */
+        /* An estimate below the known radius would never be used. */
         const gg_floats known = starts->known[group];
         const gg_flags is_near =
             (gg_powers_of_samples(starts, group, bound) <= 0) & (known <= most);
@@ -96,6 +98,7 @@ GG_SHARED void gg_compare_with_image(gg_size_starts *starts, gg_sphere_f32 small
     }
 }
 
+/* Raises the known radius of the points that a free sphere covers. */
 GG_SHARED void gg_compare_with_sphere(gg_size_starts *starts, gg_sphere_f32 sphere)
 {
     GG_FOR_START_GROUPS (group, starts) {
@@ -130,8 +133,8 @@ GG_SHARED bool gg_find_near_images(const gg_block_f32 *block, const gg_segment *
     return are_any;
 }
 
-/* Offers each image of the segment that comes near the block. A negative `number` marks a cavity,
- * whose two ends are the same. */
+/* Compares the points with each image of the segment that comes near the block. A negative `number`
+ * marks a cavity, whose two ends are the same. */
 GG_SHARED void gg_compare_with_segment(gg_size_starts *starts, const gg_segment *segment,
                                        int32_t number)
 {

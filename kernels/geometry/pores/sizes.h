@@ -1,10 +1,11 @@
 /* The pore size at a point is the diameter of the largest free sphere, centred in a channel, that
  * covers it (Gelb and Gubbins, Langmuir 15, 305, 1999). That sphere is a cavity's, or else has the
  * point on its surface and its centre on a Voronoi edge, or on a face next to one. Growing a sphere
- * finds only a local best, so all the edges are compared first, and the best place is grown from.
+ * finds only a local optimum. So the point is first compared with all the edges, and a sphere is
+ * then grown from the best place.
  *
- * For each batch of samples a backend calls gg_begin_sizes; if that is true,
- * gg_compare_with_segment for every segment in any order; and then gg_count_sizes. */
+ * For each batch of samples a backend calls gg_begin_sizes; then, if that returns true,
+ * gg_compare_with_segment for every segment in any order; and last gg_count_sizes. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_SIZES_H
 #define GG_KERNELS_GEOMETRY_PORES_SIZES_H
 
@@ -86,8 +87,8 @@ GG_SHARED void gg_take_void_samples(const gg_pore_space *space, int32_t first, g
     }
 }
 
-/* Takes a batch from sample `first` of block `number`, and offers it the cavities. False if no
- * segment could change its sizes. */
+/* Takes the batch that starts at sample `first` of block `number`, and compares it with the
+ * channels' cavities. False if no segment could change its sizes. */
 GG_SHARED bool gg_begin_sizes(const gg_pore_space *space, const gg_probe_surface *probe,
                               const gg_size_task *task, int32_t number, int32_t first,
                               gg_size_batch *batch)
@@ -110,6 +111,7 @@ GG_SHARED bool gg_begin_sizes(const gg_pore_space *space, const gg_probe_surface
     return gg_size_bin(starts->min_known) < task->bin_count - 1;
 }
 
+/* A step of an ascent in which the sphere must hold the point at the offset `covered`. */
 GG_SHARED_CALL gg_optimum gg_growth_step_f64(const gg_pore_space *space,
                                              const gg_location *location, const double covered[3],
                                              double *clearance)
@@ -117,7 +119,7 @@ GG_SHARED_CALL gg_optimum gg_growth_step_f64(const gg_pore_space *space,
     return gg_ascent_step_covering(space, location, covered, clearance);
 }
 
-/* The same in float32 for a short list, which is ample for the bins. */
+/* The same, but in float32 if the tile's list is short. That is precise enough for the bins. */
 GG_SHARED gg_optimum gg_growth_step(const gg_pore_space *space, const gg_location *location,
                                     const double covered[3], double *clearance)
 {
@@ -139,8 +141,8 @@ GG_SHARED gg_optimum gg_growth_step(const gg_pore_space *space, const gg_locatio
     return optimum;
 }
 
-/* Moves a sphere from `centre` to cover `point`, and on for as long as it grows. Returns its
- * radius, or 0 if it could not cover the point. */
+/* Moves a sphere from `centre` until it covers `point`, and then on for as long as it grows.
+ * Updates `centre` and returns the radius, or 0 if the sphere could not cover the point. */
 GG_SHARED_CALL double gg_grow_sphere(const gg_pore_space *space, const double point[3],
                                      double centre[3])
 {
@@ -163,8 +165,8 @@ GG_SHARED_CALL double gg_grow_sphere(const gg_pore_space *space, const double po
             break;
         gg_add_scaled(centre, 1, optimum.move, centre);
         radius = optimum.height;
-        /* A step that the tile did not cut short leaves under its length squared, per Å, to gain.
-         */
+        /* After a step that the tile did not cut short, the radius can gain less than the step's
+         * length squared, per Å. If that stays in the same bin, it is done. */
         const double at_most = radius + gg_dot(optimum.move, optimum.move);
         if (growth < min_growth ||
             (optimum.faces == 0 && gg_size_bin(at_most) == gg_size_bin(radius)))
@@ -173,6 +175,7 @@ GG_SHARED_CALL double gg_grow_sphere(const gg_pore_space *space, const double po
     return radius;
 }
 
+/* For a free point. */
 GG_SHARED bool gg_is_in_channel(const gg_pore_space *space, const gg_probe_surface *probe,
                                 const double point[3])
 {
@@ -182,7 +185,7 @@ GG_SHARED bool gg_is_in_channel(const gg_pore_space *space, const gg_probe_surfa
     return gg_is_channel(&probe->map, region);
 }
 
-/* Whether a probe in a channel covers a point that is too far from the channels' arcs. */
+/* Whether a probe in a channel covers a point, given that none on an arc does. */
 GG_SHARED_CALL bool gg_is_covered_radially(const gg_pore_space *space,
                                            const gg_probe_surface *probe, const double point[3],
                                            double clearance)
@@ -200,7 +203,8 @@ GG_SHARED_CALL bool gg_is_covered_radially(const gg_pore_space *space,
     return gg_cover_from(space, probe, above, &cache) == GG_CHANNEL_COVERED;
 }
 
-/* What a sphere grows to from `centre`, if that is in a channel and more than `known`. */
+/* The radius that a sphere grows to from `centre`, if it ends in a channel and is larger than
+ * `known`. Otherwise `known`. */
 GG_SHARED double gg_larger_radius(const gg_pore_space *space, const gg_probe_surface *probe,
                                   const double point[3], double centre[3], double known)
 {
@@ -229,7 +233,8 @@ GG_SHARED int32_t gg_bin_of_sample(const gg_pore_space *space, const gg_probe_su
     return gg_min_int(gg_size_bin(gg_max_f64(radius, probe->map.radius)), last);
 }
 
-/* Adds the batch to the histograms. */
+/* Adds the batch to the histograms. A point that no known sphere covers counts only if it passes
+ * the tests of cover.h. */
 GG_SHARED void gg_count_sizes(const gg_pore_space *space, const gg_probe_surface *probe,
                               const gg_size_task *task, const gg_segment *segments,
                               const gg_size_batch *batch)

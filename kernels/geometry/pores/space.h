@@ -1,16 +1,21 @@
 /* The space that pore analysis works in: an octree of tiles over the reduced cell, each listing the
- * atoms that can be nearest somewhere in it. Lengths are in Å, and d is the signed distance to the
- * nearest atom's surface. */
+ * atoms that can be nearest somewhere in it.
+ *
+ * In this folder lengths are in Å, and d is the signed distance to the nearest atom's surface. The
+ * clearance of a point is d there. A position "as seen from" a point is the offset from that point.
+ * A point is free for a probe if d exceeds the probe's radius. docs/pores.md outlines the
+ * method. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_SPACE_H
 #define GG_KERNELS_GEOMETRY_PORES_SPACE_H
 
 #include "kernels/geometry/cell_list.h"
 #include "kernels/geometry/scalar.h"
 
-/* A tile's list holds this far beyond it, so that an ascent can step across its faces. */
+/* A tile's list is valid in the padded tile, which is larger by this factor, so that an ascent can
+ * step across the tile's faces. */
 #define GG_TILE_PADDING 1.1
 
-/* Added to a divisor that may be 0. It changes no other. */
+/* Added to a divisor that may be 0. It is too small to change any other divisor. */
 #define GG_TINY 1e-300
 
 typedef struct {
@@ -21,15 +26,17 @@ typedef struct {
 GG_ASSERT_SIZE(gg_sphere_f64, 32);
 GG_ASSERT_OFFSET(gg_sphere_f64, radius, 24);
 
-/* An atom's number times GG_SHIFTS, plus that of a lattice shift of -3 to 4 along each axis. */
+/* A periodic image of an atom: the atom's number times GG_SHIFTS, plus the number of a lattice
+ * shift of -3 to 4 cells along each axis. */
 typedef uint32_t gg_image;
 enum { GG_SHIFTS = 512, GG_MIN_SHIFT = -3 };
 
-/* What a tile is for. The first two pass on to its children, so that a descent can stop there. */
+/* The roles of a tile. Its children inherit the first two, so a search down the octree can stop at
+ * the first tile that has one. */
 enum {
     GG_TILE_SAMPLED = 1,   /* small enough to measure volumes and areas in */
     GG_TILE_ASCENDED = 2,  /* lists few enough atoms for the steps of an ascent */
-    GG_TILE_MEASURED = 4,  /* the first sampled tile on the way down: these fill the cell once */
+    GG_TILE_MEASURED = 4,  /* sampled, unlike its parent; such tiles fill the cell once */
     GG_TILE_SEARCHED = 8,  /* its windows are sought in it */
     GG_TILE_DEFERRED = 16, /* its windows are left to its children */
 };
@@ -39,10 +46,10 @@ typedef struct {
     double half[3];               /* fractional half-edges */
     double radius;                /* from the centre to the farthest corner */
     double clearance;             /* d at the centre */
-    int64_t first;                /* of its list, in gg_pore_space.images */
-    int32_t count;
-    int32_t child; /* the first of them; the others follow */
-    int32_t split; /* bit k: halved along axis k */
+    int64_t first;                /* where its list starts in gg_pore_space.images */
+    int32_t count;                /* of atoms in its list */
+    int32_t child;                /* the number of its first child; the others follow */
+    int32_t split;                /* bit k: halved along axis k */
     int32_t roles;
 } gg_tile;
 
@@ -51,15 +58,16 @@ GG_ASSERT_OFFSET(gg_tile, radius, 48);
 GG_ASSERT_OFFSET(gg_tile, first, 64);
 GG_ASSERT_OFFSET(gg_tile, roles, 84);
 
-/* The first tiles are the bins of the cell list, under the bins' numbers. */
+/* The roots of the octree come first among the tiles. They are the bins of the cell list, in the
+ * same order. All the arrays are borrowed. */
 typedef struct {
     gg_lattice lattice;
-    double rounding; /* a difference in d below this is noise */
-    const int32_t *bin_start;
+    double rounding;             /* a difference in d below this is noise */
+    const int32_t *bin_start;    /* as gg_bin_table.start */
     const gg_sphere_f64 *atoms;  /* bin by bin; none lies inside another */
     const gg_sphere_f64 *shifts; /* GG_SHIFTS lattice vectors; radius 0 */
     const gg_tile *tiles;
-    const gg_image *images;
+    const gg_image *images; /* the tiles' lists */
 } gg_pore_space;
 
 GG_ASSERT_SIZE(gg_pore_space, 272);
@@ -84,6 +92,7 @@ GG_SHARED gg_sphere_f64 gg_image_from(const gg_pore_space *space, gg_image image
     return sphere;
 }
 
+/* Atom n of the tile's list, as seen from `origin`. */
 GG_SHARED gg_sphere_f64 gg_tile_atom(const gg_pore_space *space, const gg_tile *tile, int32_t n,
                                      const double origin[3])
 {
@@ -96,6 +105,7 @@ typedef struct {
     gg_matrix edge; /* half-edges */
 } gg_box;
 
+/* `padding` is 1 for the tile itself, or GG_TILE_PADDING. */
 GG_SHARED gg_box gg_tile_box(const gg_pore_space *space, const gg_tile *tile, double padding)
 {
     gg_box box;
@@ -125,7 +135,7 @@ GG_SHARED double gg_box_reach(const gg_box *box, const double v[3])
            fabs(gg_dot(v, box->edge.row[2]));
 }
 
-/* False only if a sphere misses the box. `centre` is seen from the box's. */
+/* False only if the sphere misses the box. `centre` is as seen from the box's centre. */
 GG_SHARED bool gg_may_reach(const gg_box *box, const double centre[3], double radius)
 {
     double squared = gg_dot(centre, centre), gap = squared - gg_box_reach(box, centre);
@@ -137,7 +147,7 @@ GG_SHARED int gg_child_count(const gg_tile *tile)
     return tile->split ? 1 << ((tile->split & 1) + (tile->split >> 1 & 1) + (tile->split >> 2)) : 0;
 }
 
-/* A point, brought into the reduced cell. */
+/* A point that has been wrapped into the reduced cell, and a tile that holds it. */
 typedef struct {
     const gg_tile *tile;
     double frac[3], point[3];
@@ -196,16 +206,17 @@ GG_SHARED int32_t gg_nearest_among(const gg_pore_space *space, const gg_image *l
     return nearest;
 }
 
-/* The same for a point of the tile. */
+/* The same among a tile's atoms, for a point of that tile. */
 GG_SHARED int32_t gg_nearest_listed(const gg_pore_space *space, const gg_tile *tile,
                                     const double point[3])
 {
     return gg_nearest_among(space, space->images + tile->first, tile->count, point);
 }
 
-/* The points that are as far from several atoms' surfaces lie at base + r * drift from the first
- * atom's centre, where r is their distance from it. Returns the lesser r for which that is so, at
- * which the point can lie among the atoms; or -1. */
+/* Finds a point that is equally far from several atoms' surfaces. Their equations, less the first
+ * atom's, put it at base + r * drift from the first atom's centre, where r is its distance from
+ * that centre. So r solves |base + r * drift| = r. Returns the lesser root, which is the one that
+ * can lie among the atoms, or -1 if there is none. */
 GG_SHARED double gg_solve_equidistant(const double base[3], const double drift[3])
 {
     const double linear = gg_dot(base, drift), constant = gg_dot(base, base);

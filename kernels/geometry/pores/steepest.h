@@ -9,14 +9,16 @@
 
 #include "kernels/geometry/pores/regions.h"
 
-/* With more contacts or steps than these, gg_ascend takes over. */
+/* A contact is an atom that touches the sphere. With more contacts or steps than these, gg_ascend
+ * takes over. */
 enum { GG_MAX_CONTACTS = GG_SEARCHED_ATOMS, GG_MAX_CONICS = 2000 };
 
 /* Å. An atom this near to the sphere touches it. A step ends when a new one is a quarter of that
  * inside, so that atoms which tie by symmetry do not stop it. */
 #define GG_CONTACT_GAP (2 * GG_WINDOW_SLACK)
 
-/* A slope of d under this is what the gap can make of a slope of 0. */
+/* A slope of d under this counts as level, since GG_CONTACT_GAP can turn a slope of 0 into as
+ * much. */
 #define GG_LEVEL_SLOPE 1e-5
 
 typedef struct {
@@ -25,7 +27,8 @@ typedef struct {
     double distance[GG_MAX_CONTACTS];  /* to the atoms' centres */
 } gg_contacts;
 
-/* False if there are none, or too many. */
+/* Finds the atoms that touch the sphere of `radius` at the location. False if there are none, or
+ * too many. */
 GG_SHARED bool gg_find_contacts(const gg_pore_space *space, const gg_location *location,
                                 double radius, gg_contacts *contacts)
 {
@@ -44,7 +47,8 @@ GG_SHARED bool gg_find_contacts(const gg_pore_space *space, const gg_location *l
     return contacts->count > 0;
 }
 
-/* True if the contacts leave no half of the plane empty. */
+/* True if the contacts lie all round the centre, so that no half of the plane with this `normal` is
+ * without one. */
 GG_SHARED bool gg_surround_centre(const gg_contacts *contacts, const double normal[3])
 {
     for (int n = 0; n < contacts->count; n++) {
@@ -58,8 +62,9 @@ GG_SHARED bool gg_surround_centre(const gg_contacts *contacts, const double norm
     return true;
 }
 
-/* At a saddle the contacts lie in one plane, all round the centre. At any other point that the
- * search for windows accepts, the two sides are joined above it. Sets the normal. */
+/* Whether the point is a true saddle, whose contacts lie in one plane and all round its centre. The
+ * search for windows also accepts some other points, whose two sides are joined by a wider path.
+ * Sets the saddle's normal. */
 GG_SHARED bool gg_is_saddle(const gg_pore_space *space, const gg_location *location,
                             const gg_contacts *contacts, gg_window *saddle)
 {
@@ -83,14 +88,16 @@ GG_SHARED bool gg_is_saddle(const gg_pore_space *space, const gg_location *locat
            gg_surround_centre(&nearly, normal);
 }
 
-/* The contacts that the sphere keeps, and the point of their unit vectors' hull that is nearest to
- * the origin. The steepest way is straight away from that point, whose length is the slope. */
+/* The contacts that the sphere keeps as it grows, and the point in the convex hull of their unit
+ * vectors that is nearest to the origin. The steepest way leads straight away from that point, and
+ * the point's distance from the origin is the slope. */
 typedef struct {
     int count, contact[3];
     double nearest[3];
 } gg_support;
 
-/* Takes three contacts, or two if the last two are the same, where they come nearer than `best`. */
+/* Replaces `best` by contacts i, j and k, or by two if j is k, if their hull comes nearer to the
+ * origin. */
 GG_SHARED void gg_try_support(const gg_contacts *contacts, int i, int j, int k, gg_support *best)
 {
     const double *a = contacts->toward[i], *b = contacts->toward[j], *c = contacts->toward[k];
@@ -112,7 +119,8 @@ GG_SHARED void gg_try_support(const gg_contacts *contacts, int i, int j, int k, 
         *best = trial;
 }
 
-/* False if d rises in no direction. Contacts that the way would run into are added one by one. */
+/* False if d rises in no direction. Starts from one contact, and adds one by one those that the way
+ * would run into. */
 GG_SHARED bool gg_find_support(const gg_contacts *contacts, gg_support *support)
 {
     support->count = 1;
@@ -140,19 +148,21 @@ GG_SHARED bool gg_find_support(const gg_contacts *contacts, gg_support *support)
     }
 }
 
-/* A change of the sphere: of its centre, of its radius, and half the difference of their squares.
- * Whether it then touches an atom is linear in these. */
+/* A change of the sphere: the `move` of its centre, the `growth` of its radius, and the `lift`,
+ * which is (move² - growth²) / 2. The condition that the changed sphere touches an atom is linear
+ * in these. */
 typedef struct {
     double move[3], growth, lift;
 } gg_change;
 
-/* The changes (tangent + p * bend) * 2p / (constant + quadratic * p²), for p from 0 to 1 / `end`.
- */
+/* A piece of the path, as the changes (tangent + p * bend) * 2p / (constant + quadratic * p²), for
+ * p from 0 to 1 / `end`. */
 typedef struct {
     gg_change tangent, bend;
     double constant, quadratic, end;
 } gg_conic;
 
+/* The path on which the sphere keeps the contacts of `support`. It has no end yet. */
 GG_SHARED gg_conic gg_conic_of(const gg_contacts *contacts, const gg_support *support)
 {
     gg_conic conic = {{{0, 0, 0}, gg_length(support->nearest), 0}, {{0, 0, 0}, 0, 0}, 1, 0, 0};
@@ -161,7 +171,8 @@ GG_SHARED gg_conic gg_conic_of(const gg_contacts *contacts, const gg_support *su
     if (support->count == 1)
         return conic;
 
-    /* A lift of 1 keeps a contact if move . toward + growth = 1 / distance. Gram-Schmidt. */
+    /* With a lift of 1, a contact is kept if move . toward + growth = 1 / distance. The bend solves
+     * this for every contact, by Gram-Schmidt. */
     const double *first = contacts->toward[support->contact[0]];
     const double curvature = 1 / contacts->distance[support->contact[0]];
     double sides[2][3];
@@ -178,7 +189,7 @@ GG_SHARED gg_conic gg_conic_of(const gg_contacts *contacts, const gg_support *su
     bend->growth = curvature - gg_dot(bend->move, first);
     bend->lift = 1;
 
-    /* So much of the tangent in the bend leaves the denominator without a linear term. */
+    /* Adding this share of the tangent to the bend leaves the denominator without a linear term. */
     conic.constant = 1 - tangent->growth * tangent->growth;
     const double share = tangent->growth * bend->growth / conic.constant;
     gg_add_scaled(bend->move, share, tangent->move, bend->move);
@@ -248,8 +259,8 @@ GG_SHARED void gg_follow_conic(const gg_pore_space *space, const gg_location *lo
     sphere->radius += of_bend * (conic.end * tangent->growth + bend->growth);
 }
 
-/* A step along the normal, on the side of `way`, after which d has a slope. It is so short that the
- * contacts stay, and ends early at a new one. */
+/* Takes a step along the saddle's normal, to the side that `way` points to, after which d has a
+ * slope. The step is so short that no contact is lost, and ends early at a new one. */
 GG_SHARED gg_sphere_f64 gg_leave_saddle(const gg_pore_space *space, const gg_location *location,
                                         const gg_contacts *contacts, gg_window saddle,
                                         const double way[3])
@@ -269,7 +280,8 @@ GG_SHARED gg_sphere_f64 gg_leave_saddle(const gg_pore_space *space, const gg_loc
 GG_SHARED_CALL gg_sphere_f64 gg_steepest_maximum_beside(const gg_pore_space *space,
                                                         const gg_window *window, int side)
 {
-    /* Symmetry can lead a path straight into another saddle. All that do go on to the same side. */
+    /* Symmetry can lead a path straight into another saddle. Every such path leaves it on the side
+     * of this arbitrary direction. */
     const double onward[3] = {0.8132, 0.4719, 0.3406};
     const gg_sphere_f64 none = {{0, 0, 0}, NAN};
     gg_window saddle = *window;

@@ -1,11 +1,12 @@
-/* Windows in a smallest tile that lists too many atoms to try their triples: they all but tie, as
- * at the centre of a perfect arc, ring, band or cage.
+/* Windows in a tile of the smallest size that still lists too many atoms to try their triples.
+ * Those atoms tie: they are almost equally near, as at the centre of a perfect arc, ring, band or
+ * cage.
  *
- * Across so small a tile d is the lowest of the atoms' tangent planes, to some 1e-10 Å. That is a
- * concave function, so its saddles and maxima all lie in one convex set, where it is at its top. A
+ * Across so small a tile, d equals the lowest of the atoms' tangent planes to some 1e-10 Å. That is
+ * a concave function, so all saddles and maxima lie in the one convex set where it is at its top. A
  * path that ascends from one of them leaves the tile through this set, which meets each face in one
- * piece. So joining the tile's highest point to the highest of each face that the set meets
- * connects all that the true windows would, at the same radius. */
+ * piece. So the tile's highest point is joined to the highest point of each face that the set
+ * meets. These short paths connect all that the true windows would, at the same radius. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_TIES_H
 #define GG_KERNELS_GEOMETRY_PORES_TIES_H
 
@@ -41,6 +42,7 @@ GG_SHARED_CALL int gg_tie_windows(const gg_pore_space *space, const gg_tile *til
 
     gg_optimum top = {{0, 0, 0}, 0, false, 0};
     int found = 0;
+    /* The first turn finds the top of the whole tile, and the others that of each face. */
     for (int face = -1; face < 6; face++) {
         double low[3] = {-half[0], -half[1], -half[2]}, high[3] = {half[0], half[1], half[2]};
         if (face >= 0)

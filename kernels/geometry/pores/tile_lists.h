@@ -4,19 +4,21 @@
 
 #include "kernels/geometry/pores/atom_lanes.h"
 
-enum { GG_FEW_ATOMS = 24 }; /* trying all their triples is cheaper than splitting the tile */
+enum { GG_FEW_ATOMS = 24 }; /* with no more, trying all triples costs less than a split */
 
-/* An atom near a tile's centre. Another is listed only if it may be nearer somewhere in it. */
+/* The reference atom: one near a tile's centre, against which the others are tested. */
 typedef struct {
-    gg_box box;
-    double toward[3]; /* the unit vector to it, times each half-edge */
-    double clearance, radius;
+    gg_box box;       /* the padded tile */
+    double toward[3]; /* the unit vector to the atom, dotted with each half-edge */
+    double clearance; /* from the box's centre to the atom's surface */
+    double radius;
     double farthest; /* no atom whose surface is further from the centre can be nearer */
     double bend;     /* the most that its distance rises above its tangent plane */
     double margin;   /* Å², for rounding */
 } gg_reference_atom_f64;
 
-/* The reference has its box, whose radius is `reach`. */
+/* `reference->box` must be set already, and `reach` is its radius. `nearest` is the atom, as seen
+ * from the box's centre. */
 GG_SHARED void gg_set_reference_atom(gg_reference_atom_f64 *reference, const gg_pore_space *space,
                                      double reach, gg_sphere_f64 nearest)
 {
@@ -25,16 +27,17 @@ GG_SHARED void gg_set_reference_atom(gg_reference_atom_f64 *reference, const gg_
         reference->toward[k] = gg_dot(nearest.centre, reference->box.edge.row[k]) / distance;
     reference->clearance = distance - nearest.radius;
     reference->radius = nearest.radius;
-    /* Atoms that tie with it must stay listed. So lengths get 100 times the rounding to spare, and
-     * their squares what that makes of them: twice as much times the length. */
+    /* Atoms that tie with the reference must stay listed. So a length gets a margin of 100 times
+     * the rounding, and a squared length one of twice that margin times the length. */
     reference->farthest = reference->clearance + 2 * reach + 100 * space->rounding;
     reference->bend = gg_min_f64(reach * reach / (2 * distance), 2 * reach);
     reference->margin = 200 * space->rounding * (distance + reach + space->lattice.largest_radius);
 }
 
-/* The atom is the nearer where its distance is under the reference's plus the difference of their
- * radii. Squared, that is a half-space, but for a term in that difference times the reference's
- * distance. */
+/* False only if the reference's surface is nearer than the atom's all over the box. The atom is the
+ * nearer where the distance to its centre is under that to the reference's, plus the difference of
+ * their radii. Squared, this is a half-space, except for one term: that difference times the
+ * distance to the reference. The term is bounded with the reference's tangent plane and `bend`. */
 GG_SHARED bool gg_may_be_nearest_f64(const gg_reference_atom_f64 *reference, gg_sphere_f64 atom)
 {
     double squared = gg_dot(atom.centre, atom.centre), tie = reference->clearance + atom.radius;
@@ -46,7 +49,7 @@ GG_SHARED bool gg_may_be_nearest_f64(const gg_reference_atom_f64 *reference, gg_
            (squared - tie * tie <= 2 * (tilt + larger * reference->bend) + reference->margin);
 }
 
-/* The same in float32, with margins for that. */
+/* The reference atom in float32, with margins that are wide enough for that. */
 typedef struct {
     gg_edges_f32 edges;
     float toward[3], clearance, radius, farthest, bend, margin;
@@ -69,6 +72,7 @@ GG_SHARED gg_rounded_reference gg_reference_to_f32(const gg_pore_space *space,
     return rounded;
 }
 
+/* gg_may_be_nearest_f64 for each lane. */
 GG_SHARED gg_flags gg_may_be_nearest_lanes(const gg_rounded_reference *reference,
                                            gg_atom_lanes atoms)
 {
@@ -85,14 +89,16 @@ GG_SHARED gg_flags gg_may_be_nearest_lanes(const gg_rounded_reference *reference
            (squared - tie * tie <= 2 * variation + reference->margin);
 }
 
-/* Whether the tile is so small, for its distance from the atoms, that float32 would rounding it. */
+/* Whether the tile is so small, for its distance from the atoms, that the margins of float32 would
+ * keep too many of them. */
 GG_SHARED bool gg_needs_f64(const gg_pore_space *space, const gg_tile *tile)
 {
     return 100 * tile->radius < fabs(tile->clearance) + space->lattice.largest_radius;
 }
 
-/* Keeps the atoms of `list` that may be nearer than `atom`, as seen from the centre of the padded
- * `box`, and sets the tile's count. `out` may be `list`. Returns the distance to that atom. */
+/* Writes to `out` the atoms of `list` that may be nearer than `atom` somewhere in `box`, and
+ * updates the tile's count. `box` is the padded tile, and `atom` is as seen from its centre. `out`
+ * may be `list`. Returns the distance from that centre to the surface of `atom`. */
 GG_SHARED double gg_cull_list(const gg_pore_space *space, gg_tile *tile, const gg_box *box,
                               gg_sphere_f64 atom, const gg_image *list, gg_image *out)
 {
@@ -120,7 +126,8 @@ GG_SHARED double gg_cull_list(const gg_pore_space *space, gg_tile *tile, const g
     return reference.clearance;
 }
 
-/* The nearest atom so far, in each lane. Of equals the lowest image wins, whatever the lanes. */
+/* The nearest atom so far, in each lane. Of equally near images the one with the lowest number is
+ * kept, so that the choice does not depend on the number of lanes. */
 typedef struct {
     gg_floats clearance;
     gg_words image;
@@ -132,6 +139,7 @@ GG_SHARED gg_nearest_lanes gg_no_nearest(void)
     return none;
 }
 
+/* From the point that the atoms are seen from to their surfaces. */
 GG_SHARED gg_floats gg_clearances(gg_atom_lanes atoms)
 {
     return gg_lanes_sqrt(gg_dots(atoms.centre, atoms.centre)) - atoms.radius;
@@ -146,6 +154,7 @@ GG_SHARED void gg_update_nearest(gg_nearest_lanes *nearest, gg_words images, gg_
     nearest->clearance = gg_lanes_min(clearance, nearest->clearance);
 }
 
+/* The nearest over all lanes. */
 GG_SHARED gg_image gg_nearest_image(const gg_nearest_lanes *nearest)
 {
     gg_image lowest = ~0u;
@@ -220,7 +229,8 @@ GG_SHARED void gg_child_list(const gg_pore_space *space, gg_tile *tile, gg_image
     gg_thin_list(space, tile, space->images + tile->first, out);
 }
 
-/* The atoms of a run from number `first` on. The last of them fills any lanes that are left. */
+/* The images of a group of a run's atoms, from atom `first` on. The run's last atom fills any lanes
+ * that are left. */
 GG_SHARED gg_words gg_run_images(const gg_bin_run *run, int32_t first)
 {
     const gg_words last = gg_lane_numbers() * 0 + (uint32_t)(run->end - 1 - first);
@@ -229,7 +239,9 @@ GG_SHARED gg_words gg_run_images(const gg_bin_run *run, int32_t first)
            ((last & beyond) | (gg_lane_numbers() & ~beyond)) * (uint32_t)GG_SHIFTS;
 }
 
-/* The atom nearest to the centre of a root, to float32's precision. `extent` is the padded half. */
+/* The atom nearest to the centre of a root, to float32's precision. The search widens until no atom
+ * beyond it can be nearer. `extent` is the fractional half-edges of the padded tile, and `centre`
+ * is Cartesian. */
 GG_SHARED gg_image gg_nearest_to_root(const gg_pore_space *space, const gg_tile *tile,
                                       const double extent[3], const double centre[3])
 {
@@ -249,8 +261,9 @@ GG_SHARED gg_image gg_nearest_to_root(const gg_pore_space *space, const gg_tile 
     return gg_nearest_image(&nearest);
 }
 
-/* Lists a root's atoms, and returns how much room that takes. Only if `room` is as much does it set
- * the tile's count and clearance. */
+/* Writes a root's list to `out`, and returns how many entries that needs room for. If that is more
+ * than `room`, the caller must try again with more. Otherwise the tile's count and clearance are
+ * set. */
 GG_SHARED int32_t gg_root_list(const gg_pore_space *space, gg_tile *tile, gg_image *out,
                                int32_t room)
 {

@@ -16,6 +16,7 @@ typedef struct {
 
 static_assert(sizeof(gg_tile_surface) == 16, "it must be as large on host and device");
 
+/* The region of a set of points, after one of `region` has been added to it. */
 GG_SHARED int32_t gg_merge_regions(int32_t so_far, int32_t region)
 {
     if (so_far == GG_NO_REGION || region == GG_NO_REGION)
@@ -29,7 +30,8 @@ GG_SHARED void gg_add_area(int64_t *areas, int32_t region, double area)
         gg_add_once(&areas[region], (int64_t)(area / GG_AREA_UNIT + (area < 0 ? -0.5 : 0.5)));
 }
 
-/* Adds the whole sphere of atom n if its pole is free and in this tile. */
+/* Adds the area of the whole sphere of atom n, if its pole is free and in this tile (see
+ * gg_arc_solid_angle). `origin` is the tile's centre. */
 GG_SHARED_CALL void gg_add_free_pole(const gg_pore_space *space, const gg_probe_map *map,
                                      const gg_tile *tile, const double origin[3], int32_t n,
                                      gg_region_cache *cache, int64_t *areas)
@@ -69,7 +71,8 @@ GG_SHARED int gg_corner_of_edge(int edge, int end)
     return end << axis | (edge & 1) << (axis + 1) % 3 | (edge >> 1 & 1) << (axis + 2) % 3;
 }
 
-/* A bit for each edge of the box that is sure to lie inside one of the spheres. */
+/* A bit for each edge of the box that is sure to lie inside one of the spheres, since both its ends
+ * do. */
 GG_SHARED uint32_t gg_edges_inside(const gg_edges_f32 *edges, gg_atom_lanes spheres)
 {
     const gg_floats squared = gg_dots(spheres.centre, spheres.centre);
@@ -92,7 +95,8 @@ GG_SHARED uint32_t gg_edges_inside(const gg_edges_f32 *edges, gg_atom_lanes sphe
     return inside;
 }
 
-/* Merges the regions of an edge's free stretches into the tile's so far. */
+/* Merges the regions of an edge's free stretches into `region`, which is the tile's so far, and
+ * returns the result. */
 GG_SHARED_CALL int32_t gg_merge_edge(const gg_pore_space *space, const gg_probe_map *map,
                                      const gg_tile *tile, const gg_box *box, int edge,
                                      int32_t region, gg_region_cache *cache)
@@ -117,7 +121,8 @@ GG_SHARED_CALL int32_t gg_merge_edge(const gg_pore_space *space, const gg_probe_
     return region;
 }
 
-/* Gives the tile's `arcs` their regions, adds to each region's area, and returns the tile's. */
+/* Gives the tile's `arcs` their regions, and adds to each region's sum in `areas`. Returns the
+ * tile's region, as in gg_tile_surface. */
 GG_SHARED int32_t gg_label_surface(const gg_pore_space *space, const gg_probe_map *map,
                                    const gg_tile *tile, gg_arc *arcs, int32_t arc_count,
                                    int64_t *areas)
@@ -148,7 +153,8 @@ GG_SHARED int32_t gg_label_surface(const gg_pore_space *space, const gg_probe_ma
     const gg_edges_f32 edges = gg_edges_of(&box);
     const gg_tile_frame frame =
         gg_frame_of(&space->lattice, tile, GG_F32_ERROR * gg_list_reach(space, tile));
-    /* The only region need not be sought on the edges. Otherwise each piece must show its own. */
+    /* A piece of free space may have no arc in this tile, and then shows only on the tile's edges.
+     * Those can be skipped if the probe has just one region, and an arc has shown it. */
     uint32_t open_edges = region >= 0 && map->region_count == 1 ? 0 : 0xFFF;
     for (int32_t first = 0; first < tile->count; first += GG_LANES) {
         gg_atom_lanes atoms = gg_tile_atoms(space, tile, first, box.centre);
@@ -165,7 +171,8 @@ GG_SHARED int32_t gg_label_surface(const gg_pore_space *space, const gg_probe_ma
     return region;
 }
 
-/* A probe after gg_label_surface has seen every measured tile. */
+/* A probe's regions and surface, once gg_label_surface has seen every measured tile. The arrays are
+ * borrowed. */
 typedef struct {
     gg_probe_map map;
     const gg_tile_surface *surfaces; /* by tile number */

@@ -4,8 +4,9 @@
 
 #include "kernels/geometry/pores/space.h"
 
-/* 7 at each depth, and 18 halvings take the largest cell below any measured tile. It is apart from
- * the walk so that a GPU can keep that in registers. */
+/* The tiles that a walk has still to visit. Each depth leaves at most 7, and 18 halvings take the
+ * largest cell below the size of any measured tile. The stack is no member of the walk, so that a
+ * GPU can keep the walk in registers. */
 typedef int32_t gg_tile_stack[128];
 
 /* Steps through the measured tiles that may hold the nearest image of something within `reach` of
@@ -15,12 +16,16 @@ typedef struct {
     int32_t tile;
     double shift[3]; /* added to a position in the tile, gives its offset from the box's centre */
 
-    double centre[3], span[3], seen_from[3]; /* fractional */
+    /* The walk's own state. Lengths are fractional. */
+    double centre[3], span[3]; /* the box, widened by the reach */
+    double seen_from[3]; /* its centre, moved into the image of the cell that is being visited */
     gg_bin_box roots;
-    int32_t at[3], depth;
+    int32_t at[3]; /* the next root, from the corner of `roots` */
+    int32_t depth; /* of the stack */
     int32_t *stack;
 } gg_tile_walk;
 
+/* The box's `centre` and `half` edges are fractional, and `reach` is in Å. */
 GG_SHARED void gg_tile_walk_start(gg_tile_walk *walk, gg_tile_stack stack,
                                   const gg_lattice *lattice, const double centre[3],
                                   const double half[3], double reach)
@@ -40,6 +45,7 @@ GG_SHARED void gg_tile_walk_start(gg_tile_walk *walk, gg_tile_stack stack,
     walk->depth = 0;
 }
 
+/* Puts the next root on the stack. False if none is left. */
 GG_SHARED bool gg_tile_walk_enter_root(gg_tile_walk *walk, const gg_lattice *lattice)
 {
     if (walk->at[0] == walk->roots.count[0])

@@ -1,4 +1,11 @@
-/* Making the octree's tiles: where each lies, what it is for, and whether it is split. */
+/* Making the octree's tiles: where each lies, what it is for, and whether it is split.
+ *
+ * A backend makes a tile in these steps:
+ *   1. gg_root_tile or gg_child_tile gives it its place and the roles that it inherits.
+ *   2. gg_root_list or gg_child_list writes its list, and sets its clearance and count.
+ *   3. The backend sets `first` to where it keeps the list.
+ *   4. gg_tile_plan sets its other roles and its split.
+ *   5. The backend makes room for its children, and sets `child`. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_TILES_H
 #define GG_KERNELS_GEOMETRY_PORES_TILES_H
 
@@ -6,16 +13,15 @@
 #include "kernels/geometry/pores/tile_lists.h"
 
 enum {
-    GG_SEARCHED_ATOMS =
-        32, /* their triples are tried in a tile so small that they may well be tied */
-    GG_SAMPLED_ATOMS = 10, /* a tile with no more is sampled whatever its size */
+    GG_SEARCHED_ATOMS = 32, /* the most whose triples are tried; see GG_TIED_RADIUS */
+    GG_SAMPLED_ATOMS = 10,  /* a tile with no more is sampled whatever its size */
 };
 
 /* Tile radii, Å. */
-#define GG_SAMPLED_RADIUS 2.6   /* the largest to be sampled near the atoms */
-#define GG_CROWDED_RADIUS 0.4   /* below it, splitting only serves the search for windows */
-#define GG_TIED_RADIUS 0.05     /* below it, a list that is still long is taken for a tie */
-#define GG_MIN_TILE_RADIUS 2e-5 /* d is then flat enough for ties.h */
+#define GG_SAMPLED_RADIUS 2.6 /* the largest to be sampled near the atoms */
+#define GG_CROWDED_RADIUS 0.4 /* below it, splitting only serves the search for windows */
+#define GG_TIED_RADIUS 0.05   /* below it, up to GG_SEARCHED_ATOMS are searched, not GG_FEW_ATOMS */
+#define GG_MIN_TILE_RADIUS 2e-5 /* no tile below it is split; ties.h finds its windows */
 
 GG_SHARED void gg_tile_set_radius(const gg_pore_space *space, gg_tile *tile)
 {
@@ -23,10 +29,7 @@ GG_SHARED void gg_tile_set_radius(const gg_pore_space *space, gg_tile *tile)
     tile->radius = gg_box_radius(&box);
 }
 
-/* Tile `number` of the cell, when that is cut into `along` equal parts on each axis.
- *
- * A new tile has its place and inherited roles. gg_root_list or gg_child_list then gives its
- * clearance and count, the driver its `first`, gg_tile_plan the rest, and the driver `child`. */
+/* Tile `number` of the cell, when that is cut into `along` equal parts on each axis. */
 GG_SHARED gg_tile gg_regular_tile(const gg_pore_space *space, const int32_t along[3],
                                   int32_t number)
 {
@@ -45,7 +48,7 @@ GG_SHARED gg_tile gg_root_tile(const gg_pore_space *space, int32_t number)
     return gg_regular_tile(space, space->lattice.bins, number);
 }
 
-/* It starts with its parent's list. */
+/* Child `number` of a tile. It starts with its parent's list. */
 GG_SHARED gg_tile gg_child_tile(const gg_pore_space *space, const gg_tile *parent, int number)
 {
     gg_tile tile = *parent;
@@ -61,13 +64,14 @@ GG_SHARED gg_tile gg_child_tile(const gg_pore_space *space, const gg_tile *paren
     return tile;
 }
 
-/* True if one direction leads away from every listed atom all over the tile. A window has atoms
- * all round it, so there is none. This keeps the axis of a perfect tube from being split up. */
+/* True if one direction leads away from every listed atom, all over the tile. A window has atoms
+ * all round it, so the tile then has no window. Without this test, the tiles along the axis of a
+ * perfect tube would all be split to the smallest size. */
 GG_SHARED bool gg_atoms_to_one_side(const gg_pore_space *space, const gg_tile *tile)
 {
     const gg_matrix axes = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     const double low[3] = {-1, -1, -1}, high[3] = {1, 1, 1};
-    /* The box, and below it the reach, are widened by more than the slack of the window search. */
+    /* The box and the reach are both widened by more than the slack of the window search. */
     gg_box box = gg_tile_box(space, tile, 1.001);
     gg_planes planes;
     gg_planes_at(&planes, space, tile, box.centre, &axes, true);
@@ -83,7 +87,8 @@ GG_SHARED bool gg_atoms_to_one_side(const gg_pore_space *space, const gg_tile *t
     return true;
 }
 
-/* Only the longer edges are halved, so that a needle's tiles become compact. */
+/* The axes to halve a tile along, as in gg_tile.split. Only the longer edges are halved, so that
+ * the tiles of a needle-shaped cell become compact. */
 GG_SHARED int32_t gg_long_axes(const gg_pore_space *space, const gg_tile *tile)
 {
     double edge[3];
@@ -108,10 +113,13 @@ GG_SHARED void gg_tile_plan(const gg_pore_space *space, gg_tile *tile)
     if (tile->roles & GG_TILE_DEFERRED) {
         bool few =
             tile->count <= (tile->radius > GG_TIED_RADIUS ? (int)GG_FEW_ATOMS : GG_SEARCHED_ATOMS);
-        /* Among the atoms, a few splits are cheaper than the test. */
-        const bool may_be_endless =
+        /* Near the atoms, a few more splits shorten the list for less than gg_atoms_to_one_side
+         * costs. */
+        const bool is_worth_testing =
             tile->radius <= gg_max_f64(GG_CROWDED_RADIUS, tile->clearance / 2);
-        if (tile->count < 3 || (!few && may_be_endless && gg_atoms_to_one_side(space, tile)))
+        /* The tile has no window; or it is searched; or its windows stay deferred to its
+         * children. */
+        if (tile->count < 3 || (!few && is_worth_testing && gg_atoms_to_one_side(space, tile)))
             tile->roles ^= GG_TILE_DEFERRED;
         else if (few || tile->radius <= GG_MIN_TILE_RADIUS)
             tile->roles ^= GG_TILE_DEFERRED | GG_TILE_SEARCHED;

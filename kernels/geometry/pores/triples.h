@@ -1,4 +1,4 @@
-/* Sifting the triples of a tile's atoms, in float32, for those that may make a window in it. */
+/* A float32 filter for the triples of a tile's atoms that may make a window in it. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_TRIPLES_H
 #define GG_KERNELS_GEOMETRY_PORES_TRIPLES_H
 
@@ -14,12 +14,12 @@ typedef struct {
     float reach; /* as from gg_list_reach */
     gg_tile_frame frame;
     gg_words beyond[GG_SHORT_GROUPS];   /* as from gg_sides_beyond */
-    gg_words partners[GG_SHORT_GROUPS]; /* bit j: a later atom j can tie with it in the tile */
+    gg_words partners[GG_SHORT_GROUPS]; /* for each atom, the later ones that may tie with it */
 } gg_triples;
 
-/* A bit for each of 26 planes that touch a box, at its faces, edges and corners, if the point is
- * beyond that plane. In the box, coordinates run from -1 to 1. A triangle whose corners share a bit
- * misses the box. */
+/* Outcodes: a bit for each of the 26 planes that touch a box at its faces, edges and corners, which
+ * is set if the point is beyond that plane. Coordinates run from -1 to 1 across the box. A triangle
+ * whose corners share a bit misses the box. */
 GG_SHARED gg_words gg_sides_beyond(gg_vectors point)
 {
     const gg_floats a = point.x, b = point.y, c = point.z;
@@ -28,13 +28,15 @@ GG_SHARED gg_words gg_sides_beyond(gg_vectors point)
     gg_words bits = gg_lane_numbers() * 0;
     for (int n = 0; n < 13; n++) {
         const float limit = n < 3 ? 1 : n < 9 ? 2 : 3;
+        /* A mask is 0 or -1, so each line shifts in one bit. */
         bits = bits + bits - gg_flag_mask(along[n] > limit);
         bits = bits + bits - gg_flag_mask(along[n] < -limit);
     }
     return bits;
 }
 
-/* False if all the atoms are beyond one plane. */
+/* Sets the frame and the atoms' outcodes. False if all the atoms are beyond one plane, so that the
+ * tile has no window. */
 GG_SHARED bool gg_find_sides(gg_triples *triples, const gg_pore_space *space, const gg_tile *tile)
 {
     /* A window may be outside its triangle by the slack times a side, of up to 100 Å. */
@@ -49,9 +51,10 @@ GG_SHARED bool gg_find_sides(gg_triples *triples, const gg_pore_space *space, co
     return !gg_common_bits(shared);
 }
 
-/* Takes each atom in turn as the reference of gg_may_be_nearest_f64, and so bounds from both sides
- * by how much the others are further. Returns those that no other is nearer than all over the tile.
- */
+/* Sets each atom's partners: those that may be as near as it is, somewhere in the tile. It takes
+ * each atom in turn as the reference of gg_may_be_nearest_f64, but bounds the difference from both
+ * sides. Returns the set of visible atoms, leaving out each that another is nearer than all over
+ * the tile. */
 GG_SHARED uint32_t gg_find_partners(gg_triples *triples, const gg_pore_space *space,
                                     const gg_tile *tile)
 {
@@ -73,7 +76,7 @@ GG_SHARED uint32_t gg_find_partners(gg_triples *triples, const gg_pore_space *sp
             toward[k][group] = along[k][group] * inverse;
         }
     }
-    /* What the slack in distance, and rounding, can make of a difference of two powers. */
+    /* Å²; the most that GG_WINDOW_SLACK and rounding can change a difference of two powers. */
     const float reach = triples->reach, largest = space->lattice.largest_radius;
     const float margin =
         4 * (float)GG_WINDOW_SLACK * (reach + 1) + GG_F32_ERROR * reach * (reach + largest);
@@ -154,13 +157,14 @@ GG_SHARED uint32_t gg_filter_triples(const gg_triples *triples, const gg_tuples 
     return lanes;
 }
 
-/* The triples that are still to come, in order: bits for each of the three atoms. */
+/* Where a pass through the triples has got to. The sets hold the atoms that are still to come: as
+ * the first of a triple, as the second after atom i, and as the third after atoms i and j. */
 typedef struct {
     uint32_t visible, firsts, seconds, thirds;
     uint32_t i, j;
 } gg_triple_cursor;
 
-/* Fills the lanes with the next triples of partners that no side of the tile rules out. */
+/* Fills the lanes with the next triples of partners that their outcodes do not rule out. */
 GG_SHARED gg_tuples gg_next_triples(const gg_triples *triples, gg_triple_cursor *next)
 {
     gg_tuples tuples = gg_no_tuples();
@@ -168,6 +172,7 @@ GG_SHARED gg_tuples gg_next_triples(const gg_triples *triples, gg_triple_cursor 
         gg_add_tuples(&tuples, next->i << 8 | next->j, &next->thirds);
         if (next->thirds)
             return tuples;
+        /* On to the next first atom, while this one has fewer than two partners left. */
         for (; !(next->seconds & (next->seconds - 1)); next->firsts &= next->firsts - 1) {
             if (!next->firsts)
                 return tuples;

@@ -6,22 +6,23 @@
 
 #define GG_VOLUME_UNIT 0x1p-62 /* of the cell */
 
+/* Samples per cell. */
 enum {
-    GG_CENTRE_SAMPLES = 400000, /* a cell, for the void and the space open to the probe's centre */
-    GG_COVER_SAMPLES = 64000,   /* a cell, for the dearer test of what else the probe covers */
+    GG_CENTRE_SAMPLES = 400000, /* for the void, and the space open to the probe's centre */
+    GG_COVER_SAMPLES = 64000,   /* for the costlier test of what else the probe covers */
 };
 
-enum { GG_CENTRE_BATCH = 4 * GG_SAMPLE_BATCH }; /* they take less room each */
+enum { GG_CENTRE_BATCH = 4 * GG_SAMPLE_BATCH }; /* such samples need less memory each */
 
 /* A probe's sums, in units of GG_VOLUME_UNIT and GG_AREA_UNIT. */
 typedef struct {
-    int64_t *void_volume; /* one */
-    int64_t *shell;       /* three: the void outside the channels' centres, by what covers it */
+    int64_t *void_volume; /* one sum */
+    int64_t *shell;       /* three sums, indexed by cover (see gg_shell_samples) */
     int64_t *volumes;     /* per region */
     int64_t *areas;       /* per region */
 } gg_probe_sums;
 
-/* What the graph stage asks a backend to measure for one probe. The sums start at zero. */
+/* What a backend is asked to measure for one probe. The sums start at zero. */
 typedef struct {
     gg_probe_map map;
     gg_probe_sums sums;
@@ -39,7 +40,8 @@ typedef struct {
     gg_vectors *points; /* with room for the capacity */
 } gg_sample_batch;
 
-/* The batch from `first` of the tile's share of `total` samples. Its points are not yet placed. */
+/* The batch that starts at sample `first` of the tile's share of the cell's `total`.
+ * gg_place_samples then fills its points. */
 GG_SHARED gg_sample_batch gg_batch_of(const gg_pore_space *space, const gg_tile *tile,
                                       int32_t total, int32_t first, int32_t capacity,
                                       gg_vectors *points)
@@ -74,7 +76,8 @@ GG_SHARED int32_t gg_find_free(const gg_pore_space *space, const gg_sample_batch
     return count;
 }
 
-/* Adds each of the lanes' points to the volume of its own region. */
+/* For a tile with several regions: adds the point in each of `lanes` to the volume of its own
+ * region. */
 GG_SHARED_CALL void gg_count_mixed(const gg_pore_space *space, const gg_probe_map *map,
                                    const gg_tile *tile, gg_vectors points, uint32_t lanes,
                                    int64_t weight, gg_region_cache *cache, int64_t *volumes)
@@ -122,7 +125,7 @@ GG_SHARED void gg_count_centres(const gg_pore_space *space, const gg_probe_surfa
                        task->sums.volumes);
 }
 
-/* The lanes of free points in a tile that are a channel's. */
+/* Those of `lanes`, whose points are free, that lie in a channel. */
 GG_SHARED_CALL uint32_t gg_lanes_in_channels(const gg_pore_space *space, const gg_probe_map *map,
                                              const gg_tile *tile, gg_vectors points, uint32_t lanes,
                                              gg_region_cache *cache)
@@ -137,8 +140,8 @@ GG_SHARED_CALL uint32_t gg_lanes_in_channels(const gg_pore_space *space, const g
     return lanes;
 }
 
-/* Pushes the points of a group straight out from their nearest atoms. Marks those that are free
- * already, and those that gg_cover_from finds covered. */
+/* Marks the points of a group that are free themselves, and those that a probe straight out from
+ * their nearest atom covers. */
 GG_SHARED void gg_cover_radially(const gg_pore_space *space, const gg_probe_surface *probe,
                                  const gg_sample_batch *batch, gg_shell_samples *shell, int group,
                                  gg_region_cache *cache)
@@ -146,6 +149,8 @@ GG_SHARED void gg_cover_radially(const gg_pore_space *space, const gg_probe_surf
     const gg_tile *tile = batch->tile;
     const gg_vectors points = gg_shell_points(shell, group);
     const float radius = (float)probe->map.radius;
+    /* Each point's nearest atom: how far its surface and its centre are, and the way from that
+     * centre. */
     gg_short_list atoms;
     atoms.count = 0;
     gg_floats clearance = gg_splat(INFINITY), distance = clearance;
@@ -171,7 +176,8 @@ GG_SHARED void gg_cover_radially(const gg_pore_space *space, const gg_probe_surf
     gg_mark_covered(shell, group, clearance > radius, own_cover);
     uint32_t lanes = gg_open_lanes(shell, &probe->map, group) & ~are_free;
 
-    /* The tile's own atoms block most of the probes that are blocked. */
+    /* Most places out there that are not free lie in one of this tile's own atoms, which is quick
+     * to test. */
     const float further = 2 * GG_F32_ERROR * (gg_list_reach(space, tile) + radius);
     const gg_vectors above = gg_moved(
         points, gg_lanes_max(radius + further - clearance, gg_splat(0)) / (distance + 1e-20f),

@@ -60,7 +60,8 @@ GG_SHARED void gg_point_on_segment(const gg_lattice *lattice, const gg_segment *
     gg_add_scaled(near, 1, point, point);
 }
 
-/* Returns their number, which is 0 if the tile has no edge in a channel. */
+/* Sets how many boxes the tile is cut into `along` each axis, and returns their total; or 0 if the
+ * tile has no Voronoi edge in a channel. */
 GG_SHARED int32_t gg_edge_boxes(const gg_pore_space *space, const gg_probe_surface *probe,
                                 const gg_tile *tile, int32_t along[3])
 {
@@ -82,7 +83,8 @@ typedef struct {
     gg_floats offset[3][GG_SHORT_GROUPS]; /* of the centre from the box's, times each half-edge */
 } gg_box_atoms;
 
-/* Finds none if the probe does not fit in the box. False if there are too many. */
+/* Finds the atoms for `atoms->box`, or none if the probe fits nowhere in it. False if there are
+ * more than GG_SHORT_LIST. */
 GG_SHARED bool gg_find_box_atoms(const gg_pore_space *space, const gg_tile *tile, double probe,
                                  gg_box_atoms *atoms)
 {
@@ -118,15 +120,17 @@ GG_SHARED bool gg_find_box_atoms(const gg_pore_space *space, const gg_tile *tile
     return true;
 }
 
-/* The faces of one atom's Voronoi cell that cross the box: in the cell, each power is above 0. */
+/* The faces of one atom's Voronoi cell that cross the box. Each is the other atom's power less this
+ * one's, and so is positive inside the cell. */
 typedef struct {
     int count, first_later; /* those from this one on are shared with later atoms */
     gg_power plane[GG_SHORT_LIST];
 } gg_cell_faces;
 
-/* Two atoms tie where their powers do (Aurenhammer, SIAM J. Comput. 16, 78, 1987), which is linear
- * in the position and d; and d is taken from the tangent plane of atom i. False if the cell misses
- * the box. */
+/* Finds the faces of atom i. False if its cell misses the box. Two atoms are equally near where
+ * their powers are equal, once d has been added to both radii (Aurenhammer, SIAM J. Comput. 16, 78,
+ * 1987). That condition is linear in the position and in d, which is taken from the tangent plane
+ * of atom i. */
 GG_SHARED bool gg_find_cell_faces(const gg_box_atoms *atoms, uint32_t i, gg_cell_faces *faces)
 {
     faces->count = faces->first_later = 0;
@@ -195,7 +199,8 @@ GG_SHARED bool gg_cell_edge(const gg_cell_faces *faces, int j, int k, double end
     return true;
 }
 
-/* False if it is too short, or its larger end is in no channel. */
+/* Makes the segment between two `ends`, in the box's coordinates. False if it is too short, or its
+ * larger end is in no channel. */
 GG_SHARED_CALL bool gg_make_segment(const gg_pore_space *space, const gg_probe_surface *probe,
                                     const gg_tile *tile, const gg_box *box, double ends[2][3],
                                     gg_segment *segment)
@@ -220,8 +225,8 @@ GG_SHARED_CALL bool gg_make_segment(const gg_pore_space *space, const gg_probe_s
     return gg_is_channel(&probe->map, region);
 }
 
-/* Writes the segments among the atoms after the `found` so far, as far as there is `room`, and
- * returns the new count. */
+/* Appends the segments among the box's atoms to the `found` so far, and returns the new count. All
+ * are counted, but `out` takes at most `room`. */
 GG_SHARED_CALL int32_t gg_add_segments(const gg_pore_space *space, const gg_probe_surface *probe,
                                        const gg_tile *tile, const gg_box_atoms *atoms,
                                        gg_segment *out, int32_t found, int32_t room)
@@ -257,9 +262,9 @@ GG_SHARED gg_box gg_part_of_box(gg_box box, const int32_t along[3], int32_t numb
     return box;
 }
 
-/* Writes at most `room` of the segments in box `number` of the tile, and counts them all. A part
- * that still has too many atoms is next to a point where they tie. It is left out: a sphere grows
- * into it from the segments around. */
+/* Returns the number of segments in box `number` of the tile, and writes at most `room` of them. A
+ * box with too many atoms is cut into 27 parts. A part that still has too many is next to a point
+ * where they tie, and is left out: a sphere grows into it from the segments around. */
 GG_SHARED_CALL int32_t gg_box_segments(const gg_pore_space *space, const gg_probe_surface *probe,
                                        const gg_tile *tile, const int32_t along[3], int32_t number,
                                        gg_segment *out, int32_t room)

@@ -1,17 +1,16 @@
-/* Windows: the saddles of d, where an edge of the atoms' Voronoi diagram is narrowest. Each lies in
- * the plane of three atoms, inside their triangle, as far from all three surfaces, with no atom
- * nearer.
+/* Finding the windows in a tile, by trying the triples of its atoms.
  *
- * A point taken for a window by mistake does no harm: the ascents from it are real paths for its
- * radius. A window missed would. So every test here leans towards accepting. */
+ * A point that is taken for a window by mistake does no harm, since the ascents from it are real
+ * paths for a sphere of its radius. A window that is missed would. So every test here leans towards
+ * accepting. */
 #ifndef GG_KERNELS_GEOMETRY_PORES_WINDOW_SEARCH_H
 #define GG_KERNELS_GEOMETRY_PORES_WINDOW_SEARCH_H
 
 #include "kernels/geometry/pores/ties.h"
 #include "kernels/geometry/pores/triples.h"
 
-/* The point inside the triangle that is as far from all three surfaces, if there is one. Its
- * position is in the atoms' frame. */
+/* Finds the point inside the atoms' triangle that is equally far from all three surfaces. False if
+ * there is none. Its position is as seen from wherever the atoms are seen from. */
 GG_SHARED bool gg_solve_window(const gg_sphere_f64 *a, const gg_sphere_f64 *b,
                                const gg_sphere_f64 *c, gg_window *window)
 {
@@ -25,6 +24,7 @@ GG_SHARED bool gg_solve_window(const gg_sphere_f64 *a, const gg_sphere_f64 *b,
     /* In a triangle flatter than 1e-10 radians, the normal is mostly rounding. */
     if (!(area_squared > 1e-20 * b_squared * c_squared))
         return false;
+    /* The gradients of the barycentric coordinates of b and c. */
     gg_cross(to_c, normal, share_b);
     gg_cross(normal, to_b, share_c);
     gg_scale(share_b, 1 / area_squared);
@@ -48,7 +48,8 @@ GG_SHARED bool gg_solve_window(const gg_sphere_f64 *a, const gg_sphere_f64 *b,
     return true;
 }
 
-/* Checks a solution against the tile and all its atoms, and moves it into the cell's frame. */
+/* Whether a solution, as seen from the tile's centre `origin`, lies in the tile and has no atom
+ * nearer. If so, its position becomes one in the cell. */
 GG_SHARED bool gg_confirm_window(const gg_pore_space *space, const gg_tile *tile,
                                  const double origin[3], gg_window *window)
 {
@@ -61,9 +62,9 @@ GG_SHARED bool gg_confirm_window(const gg_pore_space *space, const gg_tile *tile
     gg_add_scaled(window->point, 1, origin, window->point);
 
     double min_clearance = INFINITY;
-    /* Tied atoms this far out of the plane, as a sine, on both sides make the point the centre of a
-     * cage. Any real saddle is then within a few times the slack of that maximum, and leads
-     * nowhere. */
+    /* If atoms that tie lie this far out of the plane (as a sine) on both sides, the point is the
+     * centre of a cage, and no window. Any real saddle there is within a few times the slack of
+     * that maximum, and leads nowhere. */
     const double steep = 0.3;
     bool shut_ahead = false, shut_behind = false;
     for (int32_t n = 0; n < tile->count; n++) {
