@@ -75,9 +75,9 @@ static bool add_ends_of_stretches(tile_corners *work, const gg_box *box, int edg
     double start[3], way[3], middle[3], ends[2][3];
     gg_edge_of_box(box, edge, start, way);
     gg_spans spans;
-    for (double from = -1; from < INFINITY; from = spans.resume_at) {
-        gg_edge_spans(&outline->octree->space, work->tile, outline->map.radius, start, way, from,
-                      &spans);
+    gg_spans_start(&spans, -1, 1);
+    do {
+        gg_clip_edge(&outline->octree->space, work->tile, outline->map.radius, start, way, &spans);
         for (int n = 0; n < spans.count; n++) {
             gg_add_scaled(start, (spans.from[n] + spans.to[n]) / 2, way, middle);
             gg_add_scaled(start, spans.from[n], way, ends[0]);
@@ -85,7 +85,7 @@ static bool add_ends_of_stretches(tile_corners *work, const gg_box *box, int edg
             if (!add_ends(work, middle, ends))
                 return false;
         }
-    }
+    } while (gg_spans_resume(&spans));
     return true;
 }
 

@@ -43,14 +43,12 @@ GG_SHARED void gg_edge_of_box(const gg_box *box, int edge, double start[3], doub
     gg_copy(box->edge.row[axis], way);
 }
 
-/* Sets `spans` to the s, between `from` and 1, at which the point start + s * way on an edge of
- * the tile is free for the probe's centre. */
-GG_SHARED void gg_edge_spans(const gg_pore_space *space, const gg_tile *tile, double probe,
-                             const double start[3], const double way[3], double from,
-                             gg_spans *spans)
+/* Cuts from `spans` the s at which the point start + s * way, on an edge of the tile, is not free
+ * for the probe's centre. */
+GG_SHARED void gg_clip_edge(const gg_pore_space *space, const gg_tile *tile, double probe,
+                            const double start[3], const double way[3], gg_spans *spans)
 {
     double inverse = 1 / gg_dot(way, way);
-    gg_spans_start(spans, from, 1);
     for (int32_t n = 0; n < tile->count && spans->count > 0; n++) {
         gg_sphere_f64 atom = gg_tile_atom(space, tile, n, start);
         double touch = atom.radius + probe, foot = gg_dot(atom.centre, way) * inverse;
@@ -191,12 +189,12 @@ GG_SHARED void gg_arcs_of_short_list(const gg_inflated_atoms *atoms, gg_arc_list
             gg_spans spans;
             if (!gg_circle_between(&a, &b, &atoms->box, atoms->tile->radius, &circle))
                 continue;
-            for (double from = -circle.extent; from < INFINITY; from = spans.resume_at) {
-                gg_spans_start(&spans, from, circle.extent);
+            gg_spans_start(&spans, -circle.extent, circle.extent);
+            do {
                 GG_FOR_BITS (n, pairs.exposed & ~(1u << i | 1u << j))
                     gg_clip_by_sphere(&circle, gg_inflated_atom(atoms, (int32_t)n), &spans);
                 gg_add_arcs(atoms, &a, &b, &circle, &spans, list);
-            }
+            } while (gg_spans_resume(&spans));
         }
 }
 
@@ -214,8 +212,8 @@ GG_SHARED void gg_arcs_of_atom(const gg_inflated_atoms *atoms, int32_t i, gg_arc
         gg_spans spans;
         if (!gg_circle_between(&a, &b, &atoms->box, atoms->tile->radius, &circle))
             continue;
-        for (double from = -circle.extent; from < INFINITY; from = spans.resume_at) {
-            gg_spans_start(&spans, from, circle.extent);
+        gg_spans_start(&spans, -circle.extent, circle.extent);
+        do {
             for (int n = 0; n < neighbours.count && spans.count > 0; n++)
                 if (neighbours.number[n] != j)
                     gg_clip_by_sphere(&circle, neighbours.sphere[n], &spans);
@@ -224,7 +222,7 @@ GG_SHARED void gg_arcs_of_atom(const gg_inflated_atoms *atoms, int32_t i, gg_arc
                     gg_clip_by_sphere(&circle, gg_inflated_atom(atoms, n), &spans);
             if (spans.count > 0)
                 gg_add_arcs(atoms, &a, &b, &circle, &spans, list);
-        }
+        } while (gg_spans_resume(&spans));
     }
 }
 

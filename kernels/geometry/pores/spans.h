@@ -3,14 +3,14 @@
  *
  * There is room for only so many pieces. If more are left, the upper part of the interval is put
  * off, and the caller makes the same cuts again on that part:
- *     for (double from = low; from < INFINITY; from = spans.resume_at) {
- *         gg_spans_start(&spans, from, high);
+ *     gg_spans_start(&spans, from, to);
+ *     do {
  *         (make the cuts, and use the pieces)
- *     } */
+ *     } while (gg_spans_resume(&spans)); */
 #ifndef GG_KERNELS_GEOMETRY_PORES_SPANS_H
 #define GG_KERNELS_GEOMETRY_PORES_SPANS_H
 
-#include "kernels/geometry/vector.h"
+#include "kernels/geometry/scalar.h"
 
 enum { GG_MAX_SPANS = 16 };
 
@@ -18,7 +18,7 @@ enum { GG_MAX_SPANS = 16 };
 typedef struct {
     int count;
     double from[GG_MAX_SPANS], to[GG_MAX_SPANS];
-    double resume_at; /* where the part that was put off starts; infinity if there is none */
+    double resume_at, end; /* the part that is put off; empty if they are equal */
 } gg_spans;
 
 GG_SHARED void gg_spans_start(gg_spans *spans, double from, double to)
@@ -26,7 +26,16 @@ GG_SHARED void gg_spans_start(gg_spans *spans, double from, double to)
     spans->count = 1;
     spans->from[0] = from;
     spans->to[0] = to;
-    spans->resume_at = INFINITY;
+    spans->resume_at = spans->end = to;
+}
+
+/* Starts on the part that was put off. False if there is none. */
+GG_SHARED bool gg_spans_resume(gg_spans *spans)
+{
+    if (!(spans->resume_at < spans->end))
+        return false;
+    gg_spans_start(spans, spans->resume_at, spans->end);
+    return true;
 }
 
 /* Cuts away what lies between `from` and `to`. */

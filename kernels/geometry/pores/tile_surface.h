@@ -111,13 +111,14 @@ GG_SHARED_CALL int32_t gg_merge_edge(const gg_pore_space *space, const gg_probe_
     if (is_in_sight)
         return region;
     gg_spans spans;
-    for (double from = -1; from < INFINITY; from = spans.resume_at) {
-        gg_edge_spans(space, tile, map->radius, start, way, from, &spans);
+    gg_spans_start(&spans, -1, 1);
+    do {
+        gg_clip_edge(space, tile, map->radius, start, way, &spans);
         for (int n = 0; n < spans.count; n++) {
             gg_add_scaled(start, (spans.from[n] + spans.to[n]) / 2, way, point);
             region = gg_merge_regions(region, gg_region_at(space, map, tile, point, cache));
         }
-    }
+    } while (gg_spans_resume(&spans));
     return region;
 }
 
