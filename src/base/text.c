@@ -10,6 +10,8 @@
 #include <strings.h>
 #include <utf8proc.h>
 
+#include "base/array.h"
+
 char *gg_text_format(const char *format, ...)
 {
     char *text = NULL;
@@ -20,10 +22,21 @@ char *gg_text_format(const char *format, ...)
     return length < 0 ? NULL : text;
 }
 
+static ssize_t append_to_text(void *data, const char *bytes, size_t count)
+{
+    gg_text_stream *stream = data;
+    if (!gg_array_reserve(stream->text, stream->capacity, stream->size + count))
+        return 0;
+    memcpy(stream->text + stream->size, bytes, count);
+    stream->size += count;
+    return (ssize_t)count;
+}
+
+/* Not open_memstream: when memory runs out, glibc's drops text and sets no error on the stream. */
 bool gg_text_stream_open(gg_text_stream *stream)
 {
-    stream->text = NULL;
-    stream->out = open_memstream(&stream->text, &stream->size);
+    *stream = (gg_text_stream){0};
+    stream->out = fopencookie(stream, "w", (cookie_io_functions_t){.write = append_to_text});
     if (stream->out)
         __fsetlocking(stream->out, FSETLOCKING_BYCALLER);
     return stream->out != NULL;
@@ -31,7 +44,7 @@ bool gg_text_stream_open(gg_text_stream *stream)
 
 char *gg_text_stream_close(gg_text_stream *stream)
 {
-    const bool is_whole = stream->out && !ferror(stream->out);
+    const bool is_whole = stream->out && putc('\0', stream->out) != EOF && !ferror(stream->out);
     if (stream->out && fclose(stream->out) == 0 && is_whole)
         return stream->text;
     free(stream->text);

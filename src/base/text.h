@@ -18,7 +18,7 @@ char *gg_text_format(const char *format, ...) GG_PRINTF(1);
 typedef struct {
     FILE *out;
     char *text;
-    size_t size;
+    size_t size, capacity;
 } gg_text_stream;
 
 /* False without memory. The caller closes the stream either way. */

@@ -45,7 +45,8 @@ FAILING(void *, aligned_alloc, NULL, (size_t alignment, size_t size), (alignment
 FAILING(char *, strdup, NULL, (const char *text), (text))
 FAILING(char *, strndup, NULL, (const char *text, size_t most), (text, most))
 FAILING(char *, realpath, NULL, (const char *path, char *real), (path, real))
-FAILING(FILE *, open_memstream, NULL, (char **text, size_t *size), (text, size))
+FAILING(FILE *, fopencookie, NULL, (void *data, const char *mode, cookie_io_functions_t calls),
+        (data, mode, calls))
 FAILING(DIR *, opendir, NULL, (const char *path), (path))
 FAILING(FTS *, fts_open, NULL, (char *const *paths, int how, file_order *order), (paths, how, order))
 FAILING(void *, tsearch, NULL, (const void *key, void **root, item_order *order), (key, root, order))

@@ -1,8 +1,10 @@
-/* Numbers to and from text, lists of words, and the UTF-8 filter. */
+/* Numbers to and from text, lists of words, the UTF-8 filter, and printing into memory. */
 #include "check.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 
+#include "base/machine.h"
 #include "base/text.h"
 
 static void exact_numbers_lose_no_bit(void **state)
@@ -60,6 +62,45 @@ static void characters_past_unicode_are_dropped(void **state)
     assert_string_equal(text, "ghij\xF4\x8F\xBF\xBF");
 }
 
+/* Prints so many lines of 1 KiB. */
+static char *print_lines(int count)
+{
+    gg_text_stream stream;
+    if (gg_text_stream_open(&stream))
+        for (int n = 0; n < count; n++)
+            fprintf(stream.out, "%1023d\n", n);
+    return gg_text_stream_close(&stream);
+}
+
+static void a_stream_gives_all_that_was_printed(void **state)
+{
+    (void)state;
+    char *none = print_lines(0), *many = print_lines(100);
+    assert_string_equal(none, "");
+    assert_int_equal(strlen(many), 100 << 10);
+    assert_string_equal(many + (100 << 10) - 4, " 99\n");
+    free(none);
+    free(many);
+}
+
+static void a_stream_that_runs_out_of_memory_gives_no_text(void **state)
+{
+    (void)state;
+#ifdef __SANITIZE_ADDRESS__
+    skip(); /* its allocator ends the process instead of failing */
+#endif
+    struct rlimit earlier, limit;
+    assert_int_equal(getrlimit(RLIMIT_AS, &earlier), 0);
+    limit = (struct rlimit){earlier.rlim_max == RLIM_INFINITY ? (rlim_t)1 << 40 : earlier.rlim_max,
+                            earlier.rlim_max};
+    assert_int_equal(setrlimit(RLIMIT_AS, &limit), 0);
+    limit.rlim_cur -= (rlim_t)gg_machine_address_space() - (4 << 20); /* leaves 4 MiB */
+    assert_int_equal(setrlimit(RLIMIT_AS, &limit), 0);
+    char *text = print_lines(8 << 10);
+    assert_int_equal(setrlimit(RLIMIT_AS, &earlier), 0);
+    assert_null(text);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -68,6 +109,8 @@ int main(void)
         cmocka_unit_test(lists_hold_whole_words),
         cmocka_unit_test(bytes_that_are_not_utf8_are_dropped),
         cmocka_unit_test(characters_past_unicode_are_dropped),
+        cmocka_unit_test(a_stream_gives_all_that_was_printed),
+        cmocka_unit_test(a_stream_that_runs_out_of_memory_gives_no_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
