@@ -389,8 +389,9 @@ bool gridgen_postpone(gridgen_context *worker, size_t file_bytes,
 
 /* Analyses many inputs: input n is structures[n], or where that is NULL the file paths[n]. Either
  * array may be NULL. `*rows` lists a record for each input and probe, in order, with "input" (its
- * index), "name", "status" ("ok" or "error"), "message" and the columns of gridgen_columns. A bad
- * input is an error row, not a failure. */
+ * index), "name", "status" ("ok" or "error"), "message" and the columns of gridgen_columns. Where
+ * the options ask for them, a row also has the "graph", its probe's "distribution" and "blocking",
+ * and each guest's "NAME_blocking". A bad input is an error row, not a failure. */
 gridgen_status gridgen_screen(gridgen_context *context, const char *const *paths,
                               const gridgen_structure *const *structures, size_t count,
                               const gridgen_options *options, gridgen_result **rows,

@@ -44,6 +44,9 @@ class Options:
     def has_label_radii(self) -> bool:
         return bool(library.options_number(self.handle, b"radius"))
 
+    def is_on(self, switch: str) -> bool:
+        return bool(library.options_number(self.handle, switch.encode()) == 1)
+
     def guest_count(self) -> int:
         return int(library.options_number(self.handle, b"guest"))
 

@@ -15,7 +15,7 @@ from ._inputs import StructureLike, convert, is_path, many
 from ._keywords import ScreenKeywords
 from ._messages import in_python_terms
 from ._options import Options, c_string, options_for, takes
-from ._result import copy_of, json_of
+from ._result import Result, copy_of, json_of
 from ._structure import Structure
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 Row = dict[str, Any]
 Work = Callable[[library.Context], None]
-Runner = Callable[[Work, int], None]  # does the work on so many structures
+Runner = Callable[[Work, int], None]  # runs the work, given how many structures it covers
 
 # What an iterator yields is held only a group at a time.
 _GROUP_INPUTS, _GROUP_BYTES = 1024, 64 << 20
@@ -54,20 +54,41 @@ def _runner(progress: bool, total: int | None) -> Iterator[Runner]:
         yield run_with_bar
 
 
+def _scalar_columns(options: Options) -> Result:
+    """A batch's columns, each with its path in a result."""
+    tree = library.Tree()
+    library.columns(options.handle, tree)
+    columns: Result = copy_of(tree)
+    return columns
+
+
+def _array_columns(options: Options) -> list[str]:
+    """The columns whose cells hold arrays or results, which a batch writes to other files."""
+    names = [name for name in ("graph", "distribution", "blocking") if options.is_on(name)]
+    if options.is_on("guest_blocking"):
+        paths = _scalar_columns(options).items()
+        guests = [name.removesuffix("_henry") for name, path in paths if path.endswith("/henry")]
+        names += [f"{guest}_blocking" for guest in guests]
+    return names
+
+
 def _analyse(
-    call: Callable[..., None], arrays: list[Any], options: Options, runner: Runner
+    call: Callable[..., None], inputs: list[Any], options: Options, runner: Runner
 ) -> list[Row]:
-    count, tree = len(arrays[0]), library.Tree()
+    """`call` is one of the library's two ways to screen, and `inputs` are the C arrays for it."""
+    count, tree = len(inputs[0]), library.Tree()
 
     def work(context: library.Context) -> None:
         library.choose_backend(options.handle, None, None, count, None)  # holds for later groups
-        call(context, *arrays, count, options.handle, tree)
+        call(context, *inputs, count, options.handle, tree)
 
     runner(work, count)
+    # Plain numbers come over sooner as JSON than node by node.
+    rows = copy_of(tree) if _array_columns(options) else json.loads(json_of(tree), parse_int=float)
     return [
         {key: cell for key, cell in row.items() if cell is not None}
         | {"input": int(row["input"]), "message": in_python_terms(row["message"])}
-        for row in json.loads(json_of(tree), parse_int=float)
+        for row in rows
     ]
 
 
@@ -124,6 +145,10 @@ def screen(
     `message` has the error or the warnings. `progress` shows a bar, through tqdm.
 
     `guest` adds the columns of adsorption; `pores=False` then leaves out those of the pores.
+    `graph`, `distribution` and `blocking` each add a last column of that name, whose cells are what
+    `pores` gives. Beside `guest`, `blocking` adds a column NAME_blocking for each guest, and blocks
+    a probe only if `probe` is given.
+
     What `frames` returns is parsed by the workers, and adds the column `frame`.
     """
     import pandas
@@ -137,7 +162,6 @@ def screen(
         else:
             rows, last = list(_screen_all(sources, options, runner)), []
 
-    computed = library.Tree()
-    library.columns(options.handle, computed)
-    columns = ["name", "source", "status", "message", "output", *copy_of(computed), *last]
+    columns = ["name", "source", "status", "message", "output", *_scalar_columns(options)]
+    columns += [*last, *_array_columns(options)]
     return pandas.DataFrame([row | {"output": ""} for row in rows], columns=columns)

@@ -1,4 +1,5 @@
 /* Many structures in, the rows of a table out. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "api/context.h"
@@ -10,8 +11,9 @@
 typedef struct {
     const char *const *paths;
     const gridgen_structure *const *structures;
-    const gridgen_frame *const *frames; /* instead of both */
+    const gridgen_frame *const *frames; /* instead of paths and structures */
     gridgen_result *columns;
+    bool has_arrays;       /* the rows point into the results, which are then kept */
     gridgen_result **rows; /* a list for each input */
 } screening;
 
@@ -41,30 +43,57 @@ static void add_cells(gridgen_result *row, const gridgen_result *columns,
     }
 }
 
+static bool has_arrays(const gridgen_options *options)
+{
+    return options->graph || options->distribution || options->blocking || options->energy.blocking;
+}
+
+/* Adds what fits no column, where it was computed. The row then points into `result`. */
+static void add_arrays(gridgen_result *row, const gridgen_result *result, size_t probe)
+{
+    char path[64];
+    snprintf(path, sizeof path, "pores/probes/%zu", probe);
+    const gridgen_result *of_probe = gridgen_result_find(result, path);
+    gg_add_reference(row, "graph", gridgen_result_find(result, "pores/graph"));
+    gg_add_reference(row, "distribution", gridgen_result_find(of_probe, "distribution"));
+    gg_add_reference(row, "blocking", gridgen_result_find(of_probe, "blocking"));
+    const gridgen_result *guests = gridgen_result_find(result, "adsorption/guests");
+    for (const gridgen_result *guest = guests ? guests->first : NULL; guest; guest = guest->next)
+        gg_add_reference(row, gg_result_format(row, "%s_blocking", gg_result_text(guest, "name")),
+                         gridgen_result_find(guest, "blocking"));
+}
+
 static gridgen_status add_results(const screening *work, size_t input, const gridgen_result *result,
                                   gridgen_result *rows, gridgen_error *err)
 {
     char *message = gg_table_message(result);
     if (!message)
         return gg_out_of_memory(err);
-    for (size_t probe = 0; probe < gg_table_row_count(result); probe++)
-        add_cells(add_row(work, rows, input, gg_result_text(result, "name"), true, message),
-                  work->columns, result, probe);
+    for (size_t probe = 0; probe < gg_table_row_count(result); probe++) {
+        gridgen_result *row =
+            add_row(work, rows, input, gg_result_text(result, "name"), true, message);
+        add_cells(row, work->columns, result, probe);
+        if (work->has_arrays)
+            add_arrays(row, result, probe);
+    }
     free(message);
     return GRIDGEN_OK;
+}
+
+/* What an input is called that could not be read. The text belongs to `rows`. */
+static const char *file_stem(const screening *work, size_t input, gridgen_result *rows)
+{
+    const char *file = gg_input_name(work->frames ? ((const gg_frame *)work->frames[input])->path
+                                                  : work->paths[input]);
+    size_t stem_end = 0;
+    gridgen_format_of(file, &stem_end);
+    return gg_result_format(rows, "%.*s", (int)stem_end, file);
 }
 
 static void add_failure(const screening *work, size_t input, const gridgen_structure *structure,
                         const char *message, gridgen_result *rows)
 {
-    size_t stem_end = 0;
-    const char *file =
-        structure ? ""
-                  : gg_input_name(work->frames ? ((const gg_frame *)work->frames[input])->path
-                                               : work->paths[input]);
-    gridgen_format_of(file, &stem_end);
-    const char *name =
-        structure ? structure->framework.name : gg_result_format(rows, "%.*s", (int)stem_end, file);
+    const char *name = structure ? structure->framework.name : file_stem(work, input, rows);
     add_cells(add_row(work, rows, input, name, false, message), work->columns, NULL, 0);
 }
 
@@ -99,7 +128,10 @@ static gridgen_status screen_one(void *data, size_t input, gridgen_context *work
         add_failure(work, input, structure, err->message, rows);
         status = GRIDGEN_OK;
     }
-    gridgen_result_free(result);
+    if (result && work->has_arrays)
+        gg_result_keep(rows, result);
+    else
+        gridgen_result_free(result);
     gridgen_structure_free(read);
     return gg_result_finish(status, rows, &work->rows[input], err);
 }
@@ -109,6 +141,7 @@ static gridgen_status screen_all(gridgen_context *context, screening work, size_
                                  gridgen_error *err)
 {
     GG_TRY(gridgen_columns(options, &work.columns, err));
+    work.has_arrays = has_arrays(gg_options_or_defaults(options));
     work.rows = calloc(count + 1, sizeof(gridgen_result *));
     gridgen_status status =
         work.rows ? gridgen_for_each(context, options, count, false, screen_one, &work, err)

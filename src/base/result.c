@@ -225,6 +225,16 @@ void gg_add_children(gridgen_result *parent, gridgen_result *root)
             append(parent, child->value.name, child);
 }
 
+void gg_add_reference(gridgen_result *parent, const char *name, const gridgen_result *node)
+{
+    gridgen_result *child = parent && node ? allocate(parent->arena, sizeof *child) : NULL;
+    if (!child)
+        return;
+    *child = *node;
+    child->next = NULL;
+    append(parent, name, child);
+}
+
 static const char *copy_name(gridgen_result *node, const char *name)
 {
     char *copy = node && name ? allocate(node->arena, strlen(name) + 1) : NULL;

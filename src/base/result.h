@@ -52,6 +52,10 @@ void gg_add_tree(gridgen_result *parent, const char *name, gridgen_result *root)
 void gg_add_children(gridgen_result *parent, gridgen_result *root);
 bool gg_result_keep(gridgen_result *parent, gridgen_result *root);
 
+/* Adds a child that shares the data and children of `node`, which must last as long as `parent`'s
+ * tree and grow no more. A NULL `node` adds nothing. */
+void gg_add_reference(gridgen_result *parent, const char *name, const gridgen_result *node);
+
 /* Adds a copy of parsed JSON. Every array becomes a list, and null a NaN. */
 void gg_add_json(gridgen_result *parent, const char *name, const cJSON *item);
 

@@ -55,6 +55,13 @@ def test_screen_with_guests():
     assert "pld" not in gridgen.screen([LTA], guest="CH4", pores=False)
 
 
+def test_screen_gives_each_guests_blocking_spheres():
+    table = gridgen.screen([LTA], guest=["He", "Xe"], blocking=True)
+    assert [name for name in table if "blocking" in name] == ["He_blocking", "Xe_blocking"]
+    (sphere,) = table.Xe_blocking[0]
+    assert sphere[:3] - sphere[:3].round() == pytest.approx(0, abs=0.05)  # the sodalite cage
+
+
 def test_an_energy_is_drawn_no_higher_than_its_wells_are_deep():
     pytest.importorskip("matplotlib").use("agg")
     field = gridgen.energy(LTA, guest="CH4", shape=20)

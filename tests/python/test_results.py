@@ -9,7 +9,7 @@ import numpy as np
 import pandas
 import pytest
 from program import CARBON_RADIUS, call, report, save
-from samples import LTA, MOF_74, SOME, cube, odd_file
+from samples import LTA, MOF_74, SOME, cube, ignore_warnings, odd_file
 
 matplotlib.use("agg")
 
@@ -19,7 +19,7 @@ def pores():
     return gridgen.pores(LTA, probe=[1.2, 3], distribution=True, blocking=True, backend="cpu")
 
 
-@pytest.mark.filterwarnings("ignore::gridgen.GridgenWarning")
+@ignore_warnings
 def test_pores_are_the_programs(pores):
     flags = ["--probe", "1.2,3", "--distribution", "--blocking", "--backend", "cpu"]
     printed = report("pores", LTA, *flags)
@@ -82,6 +82,22 @@ def test_screen_has_the_same_columns_whatever_succeeds():
     assert list(whole.columns) == list(failed.columns) == list(empty.columns) and empty.empty
     assert whole.dtypes.drop("formula").equals(failed.dtypes.drop("formula"))
     assert "pld" not in gridgen.screen([cube()], pores=False)
+
+
+@ignore_warnings
+def test_screen_gives_graphs_distributions_and_blocking_spheres():
+    wanted = {"probe": [1, 2.9], "graph": True, "distribution": True, "blocking": True}
+    table = gridgen.screen([cube(), "absent.cif", LTA], **wanted)
+    assert list(table.columns[-3:]) == list(gridgen.screen([], **wanted).columns[-3:])
+    assert table.iloc[2, -3:].isna().all() and len(repr(table)) < 4000
+    assert table.graph[0].cavities.diameter == pytest.approx([6 * 3**0.5 - 2 * CARBON_RADIUS])
+    assert [len(spheres) for spheres in table.blocking[:2]] == [0, 1]  # only 2.9 Å is shut in
+    alone = gridgen.pores(LTA, **wanted)
+    for row, probe in zip(table[3:].itertuples(), alone.probes, strict=True):
+        assert row.graph == alone.graph and row.distribution == probe.distribution
+        assert np.array_equal(row.blocking, probe.blocking)
+    plain = gridgen.screen([cube(), "absent.cif", LTA], probe=wanted["probe"])
+    assert plain.dtypes.equals(table.dtypes[:-3]) and plain.pld.equals(table.pld)
 
 
 def test_screen_shows_progress_only_when_asked(capfd):
