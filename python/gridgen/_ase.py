@@ -2,11 +2,15 @@
 
 What ASE has no place for goes into arrays named gridgen_*, and the keywords into info["gridgen"].
 ASE fills such arrays with 0 for an atom that is added later, and keeps them for one whose element
-is changed. So one more array tells which atoms they still describe.
+is changed. So one more array records each atom's element, to tell which values still hold.
+
+Labels travel as ASE's CIF reader leaves them with `store_tags=True`: a list for the sites in
+info["_atom_site_label"], and each atom's index into it in the array "spacegroup_kinds".
 """
 
 import contextlib
 import json
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -19,9 +23,23 @@ if TYPE_CHECKING:
     import ase
 
 _PREFIX = "gridgen_"
-_MARKS = "gridgen_element"  # the atomic number plus 1
+_MARKS = "gridgen_element"  # the atomic number plus 1, so that 0 marks an atom that was added
+_SITE_COUNT = "gridgen_site_count"  # the length of the list of labels that an atom's index is into
+_KINDS, _LABELS, _SYMBOLS = "spacegroup_kinds", "_atom_site_label", "_atom_site_type_symbol"
+_LABEL_BYTES = 40  # the most that the library keeps
 _OCCUPANCIES = ("occupancy", "occupancies", "occ")  # as ASE's readers and extended XYZ name them
 CHARGES = ("charge", "charges", "partial_charge", "partial_charges", "q", "initial_charges")
+
+
+def _add_labels(atoms: "ase.Atoms", label_bytes: NDArray[Any]) -> None:
+    """`label_bytes` has a row for each atom, filled up with 0. "?" is a CIF's word for no label."""
+    labels = [row.tobytes().rstrip(b"\0") or b"?" for row in label_bytes.astype(np.uint8)]
+    sites: dict[tuple[bytes, str], int] = {}
+    kinds = [sites.setdefault(site, len(sites)) for site in zip(labels, atoms.symbols, strict=True)]
+    atoms.info[_LABELS] = [label.decode(errors="replace") for label, _ in sites]
+    atoms.info[_SYMBOLS] = [symbol for _, symbol in sites]
+    atoms.arrays[_KINDS] = np.array(kinds)
+    atoms.arrays[_SITE_COUNT] = np.full(len(kinds), len(sites))
 
 
 def atoms_from(
@@ -41,17 +59,42 @@ def atoms_from(
     for key, values in rest.items():
         atoms.arrays[key if key == "occupancy" else _PREFIX + key] = values.copy()
         atoms.arrays[_MARKS] = numbers + 1
+    if "label" in arrays:
+        _add_labels(atoms, arrays["label"])
     return atoms
 
 
-def _by_number(shares: Mapping[str, Any]) -> dict[int, float]:
-    """ASE passes a CIF's "?" and "." on as text. The library refuses the number -1."""
+def _atomic_number(symbol: str) -> int:
+    """-1, which the library refuses, for what is no element."""
     from ase.data import atomic_numbers
 
+    return int(atomic_numbers.get("H" if symbol == "D" else symbol, -1))
+
+
+def _labels_of(atoms: Any) -> dict[str, Any]:
+    """An atom has its site's label only while it is of that site's element. One that was added to
+    what `atoms_from` made has none, since its index is not into this list of labels."""
+    if _KINDS not in atoms.arrays or _LABELS not in atoms.info:
+        return {}
+    labels = np.atleast_1d(atoms.info[_LABELS])
+    symbols = np.atleast_1d(atoms.info.get(_SYMBOLS, labels))
+    label_of_site = {}
+    for kind, (label, symbol) in enumerate(zip(labels, symbols, strict=False)):
+        element = re.search(r"[A-Z][a-z]?", str(symbol))  # as ASE's reader finds it
+        if element and str(label) not in ("?", "."):
+            label_of_site[kind, _atomic_number(element[0])] = str(label).encode()[:_LABEL_BYTES]
+    sites = zip(atoms.arrays[_KINDS].tolist(), atoms.numbers.tolist(), strict=True)
+    found = np.array([label_of_site.get(site, b"") for site in sites], np.bytes_)
+    if _SITE_COUNT in atoms.arrays:
+        found[atoms.arrays[_SITE_COUNT] != len(labels)] = b""
+    label_bytes = found.view(np.uint8).reshape(len(found), found.itemsize)
+    return {"label": label_bytes} if label_bytes.any() else {}
+
+
+def _by_number(shares: Mapping[str, Any]) -> dict[int, float]:
+    """ASE passes a CIF's "?" and "." on as text."""
     return {
-        atomic_numbers.get("H" if symbol == "D" else symbol, -1): (
-            np.nan if share in ("?", ".") else share
-        )
+        _atomic_number(symbol): np.nan if share in ("?", ".") else share
         for symbol, share in shares.items()
     }
 
@@ -66,14 +109,14 @@ def _with_shared_sites(atoms: Any, arrays: dict[str, Any]) -> dict[str, Any]:
     }
     if not shares_by_kind:
         return arrays
-    if "spacegroup_kinds" not in atoms.arrays:
+    if _KINDS not in atoms.arrays:
         raise ValueError(
             "the partial occupancies in info['occupancy'] need the array 'spacegroup_kinds'; "
             "add that, or an array 'occupancy'"
         )
     numbers, occupancies = atoms.numbers.tolist(), [1.0] * len(atoms)
     sites = list(range(len(atoms)))
-    for site, kind in enumerate(atoms.arrays["spacegroup_kinds"].tolist()):
+    for site, kind in enumerate(atoms.arrays[_KINDS].tolist()):
         shares = shares_by_kind.get(kind, {})
         if numbers[site] in shares:  # else it was added later, and given kind 0
             occupancies[site] = shares[numbers[site]]
@@ -82,6 +125,8 @@ def _with_shared_sites(atoms: Any, arrays: dict[str, Any]) -> dict[str, Any]:
             numbers += others
             occupancies += [shares[number] for number in others]
     per_site = {key: values[sites] for key, values in arrays.items()}
+    if "label" in per_site:
+        per_site["label"][len(atoms) :] = 0  # it names the element that ASE kept
     return per_site | {"number": numbers, "occupancy": occupancies}
 
 
@@ -90,9 +135,9 @@ def _charges_of(atoms: Any) -> dict[str, Any]:
     a CIF's tags. Nothing is computed, and nothing here keeps the atoms from being read."""
     results = getattr(atoms.calc, "results", {})
     places = [(results.get("charges"), ...)] + [(atoms.arrays.get(key), ...) for key in CHARGES]
-    if "spacegroup_kinds" in atoms.arrays:
+    if _KINDS in atoms.arrays:
         for tag in ("_atom_site_charge", "_atom_type_partial_charge"):
-            places.append((atoms.info.get(tag), atoms.arrays["spacegroup_kinds"]))
+            places.append((atoms.info.get(tag), atoms.arrays[_KINDS]))
     for values, sites in places:
         with contextlib.suppress(TypeError, ValueError, IndexError):
             charges = np.asarray(values, np.float64)[sites]
@@ -106,7 +151,7 @@ def contents_of(atoms: Any) -> tuple[str, dict[str, Any], dict[str, str]]:
     stated = {
         key[len(_PREFIX) :]: atoms.arrays[key]
         for key in atoms.arrays
-        if key.startswith(_PREFIX) and key != _MARKS
+        if key.startswith(_PREFIX) and key not in (_MARKS, _SITE_COUNT)
     }
     for key in atoms.arrays.keys() & _OCCUPANCIES:
         stated["occupancy"] = doubles(key, atoms.arrays[key], None)
@@ -116,7 +161,8 @@ def contents_of(atoms: Any) -> tuple[str, dict[str, Any], dict[str, str]]:
             holds = marks > 0 if key == "occupancy" else marks == atoms.numbers + 1
             stated[key] = np.where(holds, values, np.nan)
 
-    arrays = {"position": atoms.positions, "number": atoms.numbers, **stated, **_charges_of(atoms)}
+    arrays = {"position": atoms.positions, "number": atoms.numbers, **stated}
+    arrays |= _charges_of(atoms) | _labels_of(atoms)
     if "occupancy" not in arrays and isinstance(atoms.info.get("occupancy"), Mapping):
         arrays = _with_shared_sites(atoms, arrays)
     arrays |= {"cell": atoms.cell.array, "periodic": atoms.pbc}

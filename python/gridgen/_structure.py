@@ -242,8 +242,9 @@ class Structure:
     def to_ase(self) -> "ase.Atoms":
         """Every atom, as a periodic `ase.Atoms` that gives gridgen the same results.
 
-        `atoms[structure.blocks]` is the likeliest form of a disordered crystal. Labels are not
-        kept, so a force field that goes by label needs the structure itself.
+        `atoms[structure.blocks]` is the likeliest form of a disordered crystal. Labels are where
+        ASE's CIF reader puts them: `atoms.info["_atom_site_label"]`, indexed by the array
+        "spacegroup_kinds".
         """
         lasting = {key: self._reading[key] for key in _LASTING if key in self._reading}
         return _ase.atoms_from(self.name, self._stated(), lasting)

@@ -64,6 +64,30 @@ def test_ase_brings_the_occupancies_of_a_cif(ase, oddity):
     assert gridgen.read(atoms, **needed).occupancies[len(atoms) - 1] == 1
 
 
+def labels_of(atoms):
+    atoms = gridgen.read(atoms).to_ase()
+    return [atoms.info["_atom_site_label"][kind] for kind in atoms.arrays["spacegroup_kinds"]]
+
+
+@pytest.mark.filterwarnings("ignore:::ase")
+def test_ase_brings_the_labels_of_a_cif(ase):
+    path, _ = odd_file("deuterium")
+    path.write_text(path.read_text() + "\n_symmetry_space_group_name_H-M 'P 1'\n")
+    atoms = ase.io.read(path, store_tags=True)
+    assert labels_of(atoms) == ["Si1", "Si2", "D1"]
+    assert labels_of(atoms[::-1] + ase.Atom("Xe", [2, 4, 7])) == ["D1", "Si2", "Si1", "?"]
+
+
+def test_an_atom_that_is_added_or_changed_in_ase_gets_no_others_label(ase):
+    atoms = gridgen.read(odd_file("deuterium")[0]).to_ase()
+    chain = gridgen.read(odd_file("plain")[0]).to_ase()
+    chain.translate([0, 4, 5])
+    assert labels_of(atoms + chain) == ["Si1", "Si2", "D1", "?", "?"]
+    atoms.append(ase.Atom("Si", [2, 4, 7]))
+    atoms.numbers[1] = 13
+    assert labels_of(atoms) == ["Si1", "?", "D1", "?"]
+
+
 def test_ase_atoms_are_refused_as_a_file_is(ase):
     slab = ase.Atoms("C", cell=[5, 5, 20], pbc=[True, True, False])
     with pytest.raises(ValueError, match="not periodic"):

@@ -6,6 +6,7 @@ import os
 import pickle
 from pathlib import Path
 
+import ase.io
 import gridgen
 import numpy as np
 import pytest
@@ -180,14 +181,28 @@ def test_a_stated_blocks_overrules_the_rules_on_disorder():
     assert cube(**split, blocks=[False, True]).blocks.tolist() == [False, True]
 
 
-def test_a_copy_keeps_the_labels_by_which_a_force_field_goes(tmp_path):
+def through_pickle(structure):
+    return pickle.loads(pickle.dumps(structure))
+
+
+def through_ase(structure):
+    return structure.to_ase().repeat((1, 2, 1))
+
+
+def through_an_ase_file(structure):
+    structure.to_ase().write("a.extxyz")
+    return ase.io.read("a.extxyz")
+
+
+@pytest.mark.parametrize("copy_of", [through_pickle, through_ase, through_an_ase_file])
+def test_a_copy_keeps_the_labels_by_which_a_force_field_goes(tmp_path, copy_of):
     atoms = [
         {"element": "O", "label": "Oa1", "frac": [0, 0, 0]},
         {"element": "O", "frac": [0.5, 0, 0]},
     ]
     (tmp_path / "a.json").write_text(json.dumps({"cell": {"a": 6, "b": 6, "c": 6}, "atoms": atoms}))
     (tmp_path / "typed.txt").write_text("O 3 0\nOa 3 50\n")
-    again = pickle.loads(pickle.dumps(gridgen.read(tmp_path / "a.json")))
+    again = copy_of(gridgen.read(tmp_path / "a.json"))
     keywords = {"force_field": tmp_path / "typed.txt", "cutoff": 4, "shape": (2, 2, 2)}
     energy = gridgen.energy(again, guest="X:2:200", **keywords).values[1, 0, 0]
     ratio = (2.5 / 3) ** 6  # two images of Oa are 3 Å away
