@@ -85,10 +85,6 @@ def options_for(function: str, allowed: type, keywords: Mapping[str, Any], **own
             near = difflib.get_close_matches(name, allowed.__annotations__, 1)
             hint = f"; did you mean {near[0]!r}?" if near and name not in _ROWS else ""
             raise TypeError(f"{function}() got an unexpected keyword argument {name!r}{hint}")
-        if name == "access_limit" and value is None:  # which in a result means no limit
-            raise ValueError(
-                "access_limit=None is unclear; give 'none' for no limit, or leave it out"
-            )
         try:
             if value is not None:
                 given[name] = json.dumps(_for_json(value), ensure_ascii=False)

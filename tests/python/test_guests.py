@@ -19,6 +19,7 @@ def test_adsorption_is_the_commands():
     assert not hasattr(found, "henry")
     single = gridgen.adsorption(LTA, guest="Xe", access_limit="none")
     assert single.henry == single.guests[0].total_henry
+    assert gridgen.adsorption(LTA, guest="Xe", access_limit=None).access_limit == 100
 
 
 def test_energy_is_the_plain_sum():
