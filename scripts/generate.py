@@ -60,6 +60,7 @@ def manual_keys(options: list[Option]) -> list[str]:
 
 READING, GRID, PORES, HARDWARE, ADSORPTION = 1, 2, 4, 8, 16  # the groups of gridgen.h
 OF_AVERAGES = ["access_limit", "barrier", "blocking", "guest_blocking"]
+OF_GUESTS = ["guest", "temperature", "cutoff", "shifted", "tail", "no_charges"]
 FURTHER_ARRAYS = ["nearest", "potential", "labels", "probe"]
 
 # For each of Python's functions: the groups that it takes, and those of their options that it has
@@ -72,7 +73,7 @@ FUNCTIONS: dict[str, tuple[int, list[str]]] = {
     "Field": (GRID | ADSORPTION | READING | HARDWARE, OF_AVERAGES),
     "Fields": (GRID | ADSORPTION | READING | HARDWARE, ["spacing", *FURTHER_ARRAYS, *OF_AVERAGES]),
     "Energy": (GRID | ADSORPTION | READING | HARDWARE, FURTHER_ARRAYS + OF_AVERAGES),
-    "Potential": (GRID | READING | HARDWARE, FURTHER_ARRAYS),
+    "Potential": (GRID | ADSORPTION | READING | HARDWARE, FURTHER_ARRAYS + OF_AVERAGES + OF_GUESTS),
     "Pores": (PORES | READING | HARDWARE, ["pores"]),
     "Adsorption": (ADSORPTION | READING | HARDWARE, ["guest_blocking"]),
     "Screen": (PORES | ADSORPTION | READING | HARDWARE, []),
@@ -85,7 +86,7 @@ def keywords_of(function: str, options: list[Option]) -> list[Option]:
 
 
 def python_type(option: Option) -> str:
-    has_numbers = re.search(r"Sequence\[(int|float)\]", option["type"])
+    has_numbers = re.search(r"(^|\| )Sequence\[(int|float)\]", option["type"])
     return f"{option['type']}{' | NDArray[Any]' if has_numbers else ''} | None"
 
 

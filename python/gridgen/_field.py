@@ -180,7 +180,7 @@ def potential(structure: StructureLike, **keywords: "Unpack[PotentialKeywords]")
     """The electrostatic potential of the atoms' charges on a grid, in volts, by Ewald's sum.
 
     Its mean over the cell is zero, a uniform background cancels any net charge, and values are
-    clipped to ±100 V.
+    clipped to ±100 V. A structure that has no charges takes those of the `force_field`.
     """
     options = options_for("potential", PotentialKeywords, keywords)
     return compute(structure_of(structure, options), options, b"potential")

@@ -58,5 +58,8 @@ def test_the_potential_near_a_charge_is_coulombs():
     assert potential.values[0, 0] == pytest.approx([100, *expected], abs=1e-3)
     both = gridgen.field(structure, size=[1, 1, 4], shape=[1, 1, 4], potential=True)
     assert np.array_equal(both.arrays["potential"], potential)
+    bare = gridgen.Structure(np.eye(3) * 200, [[0, 0, 0]], [11])
+    by_type = gridgen.potential(bare, size=[1, 1, 4], shape=[1, 1, 4], force_field={"Na": [1]})
+    assert np.array_equal(by_type, potential)
     with pytest.raises(ValueError, match="no charges"):
         gridgen.potential(gridgen.Structure(CELL, POSITIONS, NUMBERS))
