@@ -1,3 +1,5 @@
+/* Packing several arrays into one copy to the device, since a copy costs more in calls than in
+ * bytes. */
 #ifndef GG_KERNELS_CUDA_STAGING_CUH
 #define GG_KERNELS_CUDA_STAGING_CUH
 
@@ -6,17 +8,20 @@
 #include "kernels/cuda/runtime.cuh"
 #include "kernels/geometry/scalar.h"
 
-/* Arrays that travel together, since a copy costs more in calls than in bytes. */
+/* Starts zeroed. The last copy must have ended before the next `send`. */
 struct gg_staging_buffer {
     gg_buffer<char, gg_memory::pinned> host;
     gg_buffer<char> device;
-    size_t used;
+    size_t used; /* bytes */
+    bool is_measuring;
 
     /* `pack` calls put for each array. It runs twice, first to measure them. */
     template <typename Pack> bool send(Pack pack, cudaStream_t stream, gg_cuda_fault *fault)
     {
         used = 0;
+        is_measuring = true;
         pack();
+        is_measuring = false;
         if (!host.reserve(used, fault) || !device.reserve(used, fault))
             return false;
         used = 0;
@@ -25,12 +30,13 @@ struct gg_staging_buffer {
         return true;
     }
 
-    /* Where the array will be on the device. Without `values` it is zeros. */
+    /* Copies an array, or zeros if `values` is null. Returns where it will be on the device, or
+     * null while the arrays are only measured. */
     template <typename T> T *put(const T *values, size_t count)
     {
         size_t start = used, bytes = count * sizeof(T);
         used += GG_DIVIDE_UP(bytes, 16) * 16;
-        if (used > host.capacity || used > device.capacity)
+        if (is_measuring)
             return nullptr;
         if (values)
             memcpy(host.items + start, values, bytes);

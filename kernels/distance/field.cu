@@ -1,6 +1,7 @@
 /* A field's stream and buffers: uploading, launching, and delivering the values. */
 #include <stdlib.h>
 
+#include "kernels/cuda/staging.cuh"
 #include "kernels/distance/launch.cuh"
 
 struct gg_cuda_field {
@@ -9,55 +10,25 @@ struct gg_cuda_field {
 
     const gg_field_args *args;
     int32_t tile[3];
-    bool holds_symbol;
+    bool holds_symbol;  /* it has claimed gg_job_constants */
     gg_bin_table table; /* on the device */
 
-    gg_buffer<char, gg_memory::pinned> staged; /* atoms, bins and jobs, packed for one copy */
-    gg_buffer<char> uploaded;
+    gg_staging_buffer staging; /* atoms, bins, jobs and points */
     gg_buffer<gg_range> range;
     gg_buffer<float> distance; /* where values go that cannot be written in place */
     gg_buffer<int32_t> nearest;
-    gg_buffer<char> unpadded;
-    size_t scratch_values; /* that the last launch wrote to `distance` */
+    gg_buffer<char> unpadded; /* the same values without the padding of their rows */
+    size_t scratch_values;    /* how many the last launch wrote to `distance` */
 };
 
 namespace
 {
 
-/* Lays arrays out in the staging buffer. With null buffers it only measures them. */
-struct packer {
-    char *host, *device;
-    size_t used;
-
-    template <typename T> T *put(const T *values, size_t count)
-    {
-        size_t start = used;
-        used += GG_DIVIDE_UP(count * sizeof(T), 16) * 16;
-        if (host && values)
-            memcpy(host + start, values, count * sizeof(T));
-        return device ? reinterpret_cast<T *>(device + start) : nullptr;
-    }
-
-    gg_bin_table put(const gg_field_args *args)
-    {
-        return {put(args->table.start, args->bin_count + 1),
-                put(args->table.atoms, args->constants.lattice.atom_count)};
-    }
-};
-
-/* Calls `pack` to measure the arrays and again to stage them, and starts their copy. */
-template <typename Pack> bool upload(gg_cuda_field *field, Pack pack, gg_cuda_fault *fault)
+/* Returns the cell list as the device will see it. */
+gg_bin_table put_cell_list(gg_staging_buffer &staging, const gg_field_args *args)
 {
-    packer measured = {};
-    pack(measured);
-    if (!field->staged.reserve(measured.used, fault) ||
-        !field->uploaded.reserve(measured.used, fault))
-        return false;
-    packer staged = {field->staged.items, field->uploaded.items, 0};
-    pack(staged);
-    GG_CUDA(cudaMemcpyAsync, staged.device, staged.host, staged.used, cudaMemcpyHostToDevice,
-            field->stream);
-    return true;
+    return {staging.put(args->table.start, args->bin_count + 1),
+            staging.put(args->table.atoms, args->constants.lattice.atom_count)};
 }
 
 /* Work on one stream must end before work on another uses the same buffers. */
@@ -70,15 +41,16 @@ bool use_stream(gg_cuda_field *field, const gridgen_gpu_memory *memory, gg_cuda_
     return true;
 }
 
-bool empty_range(gg_cuda_field *field, gg_cuda_fault *fault)
+bool reset_range(gg_cuda_field *field, gg_cuda_fault *fault)
 {
     GG_CUDA(cudaMemsetAsync, field->range.items, GG_EMPTY_RANGE_BYTE, sizeof(gg_range),
             field->stream);
     return true;
 }
 
-/* Where a kernel writes rows of `width` values that are wanted at `wanted`. It writes whole leaves,
- * 16 bytes at a time, so only rows that fit that are written in place. */
+/* Chooses where a kernel writes the rows that are to end up at `wanted`. A kernel writes whole
+ * leaves, 16 bytes at a time. So it writes in place only into device memory whose rows are whole
+ * leaves and aligned; otherwise into `scratch`, with padded rows. */
 template <typename T>
 bool choose_rows(T *wanted, const gridgen_gpu_memory *memory, size_t rows, int32_t width,
                  gg_buffer<T> &scratch, T **written, gg_cuda_fault *fault)
@@ -90,7 +62,8 @@ bool choose_rows(T *wanted, const gridgen_gpu_memory *memory, size_t rows, int32
     return true;
 }
 
-/* Padding is dropped on the card, since a copy of rows to the host's pageable memory is slow. */
+/* Copies rows that were not written in place to `wanted`. Their padding is dropped on the card,
+ * since a copy row by row to the host's pageable memory is slow. */
 template <typename T>
 bool deliver_rows(gg_cuda_field *field, const T *written, T *wanted,
                   const gridgen_gpu_memory *memory, size_t rows, int32_t width,
@@ -147,8 +120,8 @@ void gg_cuda_field_close(gg_cuda_field *field)
         gg_cuda_field_unload(field);
         gg_cuda_succeeded(cudaStreamDestroy(field->own_stream), "cudaStreamDestroy", &fault);
     }
-    gg_release_all(&fault, field->staged, field->uploaded, field->range, field->distance,
-                   field->nearest, field->unpadded);
+    gg_release_all(&fault, field->staging.host, field->staging.device, field->range,
+                   field->distance, field->nearest, field->unpadded);
     free(field);
 }
 
@@ -158,11 +131,11 @@ bool gg_cuda_field_load(gg_cuda_field *field, const gg_field_args *args, const i
     field->args = args;
     memcpy(field->tile, tile, sizeof field->tile);
     field->holds_symbol = wants_symbol && gg_job_constants_claim();
-    return upload(
-               field, [&](packer &arrays) { field->table = arrays.put(args); }, fault) &&
+    auto pack = [&] { field->table = put_cell_list(field->staging, args); };
+    return field->staging.send(pack, field->stream, fault) &&
            (!field->holds_symbol ||
             gg_job_constants_upload(&args->constants, field->stream, fault)) &&
-           empty_range(field, fault);
+           reset_range(field, fault);
 }
 
 /* The symbol is let go only once no kernel can still read it. */
@@ -215,7 +188,7 @@ bool gg_cuda_field_finish(gg_cuda_field *field, float *min, float *max, gg_cuda_
     gg_range range;
     GG_CUDA(cudaMemcpyAsync, &range, field->range.items, sizeof range, cudaMemcpyDeviceToHost,
             field->stream);
-    if (!empty_range(field, fault) || !gg_cuda_field_wait(field, fault))
+    if (!reset_range(field, fault) || !gg_cuda_field_wait(field, fault))
         return false;
     *min = fminf(*min, gg_from_ordered_bits(range.min));
     *max = fmaxf(*max, -gg_from_ordered_bits(range.negated_max));
@@ -231,20 +204,21 @@ bool gg_cuda_fields_launch(gg_cuda_field *field, const gg_field_job *jobs, size_
     gg_listed_job *listed = nullptr;
     int32_t most_tiles = 0;
     bool has_pointwise = false;
-    auto pack = [&](packer &arrays) {
-        auto *staged = reinterpret_cast<gg_listed_job *>(arrays.host);
-        listed = arrays.put<gg_listed_job>(nullptr, count);
+    gg_staging_buffer &staging = field->staging;
+    auto pack = [&] {
+        listed = staging.put<gg_listed_job>(nullptr, count);
         for (size_t n = 0; n < count; n++) {
-            gg_bin_table table = arrays.put(jobs[n].args);
-            if (!staged)
+            gg_bin_table table = put_cell_list(staging, jobs[n].args);
+            if (!listed)
                 continue;
-            staged[n] = gg_list_job(jobs[n], table);
-            most_tiles = std::max(most_tiles, staged[n].tile_count);
-            has_pointwise |= staged[n].tile_count == 0;
+            const gg_listed_job job = gg_list_job(jobs[n], table);
+            staging.host_pointer(listed)[n] = job;
+            most_tiles = std::max(most_tiles, job.tile_count);
+            has_pointwise |= job.tile_count == 0;
         }
     };
     return gg_cuda_field_wait(field, fault) && use_stream(field, memory, fault) &&
-           upload(field, pack, fault) &&
+           staging.send(pack, field->stream, fault) &&
            choose_rows(out, memory, rows, width, field->distance, &launch.distance, fault) &&
            (most_tiles == 0 ||
             gg_launch_tiled_jobs(launch, listed, count, most_tiles, field->stream, fault)) &&
@@ -257,11 +231,12 @@ bool gg_cuda_field_at_points(gg_cuda_field *field, const gg_field_args *args, co
                              size_t count, float *distances, gg_cuda_fault *fault)
 {
     const double *on_device = nullptr;
-    auto pack = [&](packer &arrays) {
-        field->table = arrays.put(args);
-        on_device = arrays.put(points, 3 * count);
+    auto pack = [&] {
+        field->table = put_cell_list(field->staging, args);
+        on_device = field->staging.put(points, 3 * count);
     };
-    if (!upload(field, pack, fault) || !field->distance.reserve(count, fault) ||
+    if (!field->staging.send(pack, field->stream, fault) ||
+        !field->distance.reserve(count, fault) ||
         !gg_launch_points(args->constants.lattice, field->table, on_device, count,
                           field->distance.items, field->stream, fault))
         return false;
