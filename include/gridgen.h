@@ -105,7 +105,8 @@ void gridgen_result_free(gridgen_result *root);
 
 /* ---- Options ---- */
 
-/* The values of all options. Each that has a group is a flag of the program, with _ for -. */
+/* The values of all options. Each option that belongs to a group is also a flag of the program,
+ * with _ for -. */
 typedef struct gridgen_options gridgen_options;
 
 /* What options apply to, as bits. The bits from 256 up are left to clients. */
@@ -147,8 +148,9 @@ gridgen_status gridgen_options_set(gridgen_options *options, const char *name, c
 gridgen_status gridgen_options_set_json(gridgen_options *options, const char *name,
                                         const char *json, const char *config, gridgen_error *err);
 
-/* The value of a number or a switch, or the length of a list; otherwise NaN. "threads" gives the
- * count that would be used, and "radius" how many labels and types have a radius. */
+/* The value of a number or a switch, or the length of a list such as "probe" or "guest"; otherwise
+ * NaN. "threads" gives the count that would be used, and "radius" how many labels and types have a
+ * radius. */
 double gridgen_options_number(const gridgen_options *options, const char *name);
 
 /* The value of a text or a choice, which lasts until it is set again; otherwise NULL. "radii" gives
@@ -214,8 +216,9 @@ gridgen_status gridgen_structure_describe(const gridgen_structure *structure,
                                           gridgen_result **description, gridgen_error *err);
 
 /* A record of its arrays, under the names above. "own_radius", "own_blocks", "own_mass" and
- * "own_weight" have NaN where the value follows from the options and the rules. Those four make the
- * same structure again, or with other options the same atoms under those. */
+ * "own_weight" hold only what the input stated, and NaN where the options and the rules gave the
+ * value. Pass those four to gridgen_structure_new as "radius", "blocks", "mass" and "weight" to
+ * make the same structure again, or the same atoms under other options. */
 gridgen_status gridgen_structure_arrays(const gridgen_structure *structure, gridgen_result **arrays,
                                         gridgen_error *err);
 
@@ -228,11 +231,11 @@ void gridgen_structure_free(gridgen_structure *structure);
  * runs. */
 typedef struct gridgen_context gridgen_context;
 
-/* Hears how far a call has come, on the thread that made it. `share` runs from 0 to 1 within each
+/* Is told how far a call has come, on the thread that made it. `share` runs from 0 to 1 within each
  * stage. It may be called thousands of times a second. */
 typedef void gridgen_progress(void *data, const char *stage, double share);
 
-/* `progress` may be NULL. Returns NULL without memory. */
+/* Makes a context, or returns NULL without memory. `progress` may be NULL; it is given `data`. */
 gridgen_context *gridgen_context_new(gridgen_progress *progress, void *data);
 
 /* While set, the context's calls end with GRIDGEN_CANCELLED. Any thread may call this. */
@@ -246,8 +249,8 @@ gridgen_status gridgen_devices(gridgen_result **devices, gridgen_error *err);
 
 /* ---- Trajectories ---- */
 
-/* A file whose structures are taken one after another, in one pass. It serves one thread at a time.
- */
+/* An open file whose structures are taken one after another, in one pass. Only one thread at a time
+ * may use it. */
 typedef struct gridgen_frames gridgen_frames;
 
 /* One structure of such a file, found but not yet parsed. It outlives the file's handle, and many
@@ -282,14 +285,16 @@ void gridgen_frames_free(gridgen_frames *frames);
 
 /* ---- Descriptors ---- */
 
-/* The structure's description, the "backend" that was used, and "pores" if that option is on. With
- * "diameters_only" on too, those are found sooner, and have no probes, volumes or areas. */
+/* Gives the structure's description, its "repeats" and the "backend" that was used; "pores" if that
+ * option is on; and "adsorption" if there is a "guest". With "diameters_only" on too, the pores are
+ * found sooner, and have no probes, volumes or areas. */
 gridgen_status gridgen_analyse(gridgen_context *context, const gridgen_structure *structure,
                                const gridgen_options *options, gridgen_result **result,
                                gridgen_error *err);
 
-/* The columns of a table of such results, in order: a record of each column's path in a result. A
- * row is of one probe, whose number * stands for. */
+/* The columns of a table of such results, in order. Each child of the record has a column's name,
+ * and as its text the path of that value in a result. A table has a row for each probe, and a * in
+ * a path stands for that probe's number. */
 gridgen_status gridgen_columns(const gridgen_options *options, gridgen_result **columns,
                                gridgen_error *err);
 
@@ -309,9 +314,9 @@ gridgen_status gridgen_grid_for(const gridgen_structure *structure, const gridge
                                 gridgen_grid *grid, gridgen_error *err);
 
 /* Turns the backend "auto" into the one that suits a job of `count` structures like this, with this
- * grid; either may be NULL. Other calls choose so for themselves: this holds several to one choice.
- * `*reason` is static text that says why, or NULL if there was no choice. Fails if the backend
- * cannot be used. */
+ * grid; either may be NULL. Every call makes this choice for itself, so use this only to give
+ * several calls the same one. Unless `reason` is NULL, it gets static text that says why, or NULL
+ * if the backend was not "auto". Fails if the backend cannot be used. */
 gridgen_status gridgen_choose_backend(gridgen_options *options, const gridgen_structure *structure,
                                       const gridgen_grid *grid, size_t count, const char **reason,
                                       gridgen_error *err);
@@ -326,22 +331,24 @@ typedef struct {
 /* A structure, a grid, and the quantities to compute on it. */
 typedef struct gridgen_plan gridgen_plan;
 
-/* `quantities` names them, between commas; NULL asks for "distance" and all that the options turn
- * on. The context and the structure must outlive the plan.
+/* Makes a plan. `quantities` has names from this list, between commas; NULL asks for "distance" and
+ * all that the options turn on. The context and the structure must outlive the plan.
  *
  *     "distance"   float    signed, to the nearest atom's surface: negative inside an atom
  *     "nearest"    int32_t  that atom's index; it brings "distance" with it
  *     "labels"     int32_t  for each probe, the index in its "regions", or -1 where the distance is
  *                           at most its radius. It brings "distance" too, and analyses the pores
  *                           unless gridgen_analyse just has, in this context and with "labels" on
+ *     "energy"     float    for each guest, in kJ/mol
  *     "potential"  float    of the atoms' charges, in volts */
 gridgen_status gridgen_plan_new(gridgen_context *context, const gridgen_structure *structure,
                                 const gridgen_options *options, const gridgen_grid *grid,
                                 const char *quantities, gridgen_plan **plan, gridgen_error *err);
 
-/* Belongs to the plan. "arrays" lists what it fills: each has a "name", a "type" (float32 or int32)
- * and perhaps "units"; the distance also has the "min" and "max" of the planes filled so far.
- * "planes" is a good number to fill at a time, and "backend" and "hardware" say where it runs. */
+/* A description that belongs to the plan. "arrays" lists what it fills, in order: each has a
+ * "name", a "type" (float32 or int32) and perhaps "units"; the distance also has the "min" and
+ * "max" of the planes filled so far. "planes" is a good number to fill at a time, and "backend" and
+ * "hardware" say where it runs. */
 const gridgen_result *gridgen_plan_describe(const gridgen_plan *plan);
 
 /* Computes `plane_count` planes from `first_plane` on. `arrays` has a pointer for each of the
@@ -376,7 +383,8 @@ gridgen_status gridgen_distances(gridgen_context *context, const gridgen_structu
 typedef gridgen_status gridgen_task(void *data, size_t index, gridgen_context *worker,
                                     const gridgen_options *options, gridgen_error *err);
 
-/* Runs tasks 0 to count - 1 side by side. `has_grids` says whether they will fill any. */
+/* Runs tasks 0 to count - 1 side by side. `has_grids` says whether they will fill grids, which
+ * decides how many workers share a GPU. */
 gridgen_status gridgen_for_each(gridgen_context *context, const gridgen_options *options,
                                 size_t count, bool has_grids, gridgen_task *task, void *data,
                                 gridgen_error *err);
