@@ -1,5 +1,5 @@
-/* The C face of the CUDA code. Functions that return bool give false, and fill `fault`, when a CUDA
- * call fails. In a build without nvcc, absent.c stands in and every one of them does. */
+/* The C interface to the CUDA code. Functions that return bool give false, and fill `fault`, when a
+ * CUDA call fails. In a build without nvcc, absent.c stands in, and all of them fail. */
 #ifndef GG_KERNELS_CUDA_DEVICE_H
 #define GG_KERNELS_CUDA_DEVICE_H
 

@@ -25,7 +25,7 @@ enum class gg_memory { device, pinned };
 
 /* Starts zeroed. Growing does not keep the content. */
 template <typename T, gg_memory Where = gg_memory::device> struct gg_buffer {
-    /* Freeing waits for every stream on the card, so small blocks are kept until the end. */
+    /* In bytes. Freeing waits for every stream on the card, so small blocks are freed last. */
     static constexpr size_t SMALLEST = 1 << 18, LARGEST_KEPT = 1 << 26;
 
     T *items;

@@ -1,5 +1,5 @@
-/* The C face of the distance field on the GPU. Failures are reported as in kernels/cuda/device.h,
- * and every call needs the same current device. */
+/* The C interface to the distance field on the GPU. Failures are reported as in
+ * kernels/cuda/device.h, and every call needs the same current device. */
 #ifndef GG_KERNELS_DISTANCE_DEVICE_H
 #define GG_KERNELS_DISTANCE_DEVICE_H
 
@@ -30,9 +30,11 @@ void gg_cuda_field_unload(gg_cuda_field *field);
 bool gg_cuda_field_launch(gg_cuda_field *field, const gg_slab *slab,
                           const gridgen_gpu_memory *memory, gg_cuda_fault *fault);
 
-/* Starts filling that memory with a constant: the ceiling for any kernel that writes it. */
+/* Starts filling the field's own memory with a constant. For benchmarks: no kernel that writes that
+ * memory can be quicker. */
 bool gg_cuda_field_clear(gg_cuda_field *field, gg_cuda_fault *fault);
 
+/* Waits for all that has been started. */
 bool gg_cuda_field_wait(gg_cuda_field *field, gg_cuda_fault *fault);
 
 /* Waits, and widens `*min` and `*max` to hold the values launched since the last call. */

@@ -17,7 +17,7 @@ struct gg_launch {
     int32_t pitch; /* values from one row to the next: whole leaves, so that stores are aligned */
     float *distance;
     int32_t *nearest; /* null unless wanted */
-    gg_range *range;  /* the same */
+    gg_range *range;  /* null unless wanted */
 };
 
 struct gg_tiling {

@@ -101,6 +101,7 @@ template <bool WantsNearest> class gg_leaf_points
     }
 
     int32_t first[3]; /* the lane's first point, in the grid's indices */
+    /* In Å. The lane's point (j, k) lies at (x, y[k], z[k] + rise[j]). */
     float x, y[SIDE], z[SIDE], rise[SIDE];
     float distance[SIDE * SIDE];
     int32_t nearest[SIDE * SIDE];

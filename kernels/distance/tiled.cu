@@ -6,7 +6,7 @@ namespace
 {
 
 constexpr int THREADS = 128, WARPS = THREADS / GG_WARP;
-constexpr int32_t LIST_SIZE = 512; /* a power of two: its indices share a key with a distance */
+constexpr int32_t LIST_SIZE = 512; /* atoms; a power of two, for gg_nearness_key's mask */
 
 constexpr int WHOLE = -1; /* in place of the number of one of a tile's eight parts */
 
@@ -92,7 +92,7 @@ __device__ __forceinline__ void gather(const gg_constants &constants, gg_bin_tab
     double centre[3], extent[3];
     gg_tile_centre(&constants.grid, &tile, centre);
     if (threadIdx.x == 0)
-        state.count = 0; /* find_reference has the barrier */
+        state.count = 0; /* the barrier in find_reference makes this visible */
     gg_sphere_f32 best = find_reference(lattice, table, centre, state);
 
     gg_tile_extent(&constants.grid, &tile, extent);
@@ -140,7 +140,7 @@ __device__ __forceinline__ void try_listed(const gg_constants &constants, const 
     }
 }
 
-/* When even a part's list has overflowed, each leaf goes back to the bins, for the same values. */
+/* When even an eighth of a tile overflows the list, each leaf reads its atoms from the bins. */
 template <typename Points>
 __device__ __forceinline__ void try_spilled(const gg_constants &constants, gg_bin_table table,
                                             const tile_state &state, const gg_grid_tile &leaf,
@@ -224,7 +224,7 @@ __device__ __forceinline__ void fill_tile(const gg_launch &launch, const gg_cons
     }
 }
 
-/* Either way the constants are in constant memory, as a kernel's arguments are. */
+/* Takes the constants from the symbol or from its argument. Both are in constant memory. */
 template <bool WantsNearest, bool InSymbol>
 __global__ void __launch_bounds__(THREADS, WantsNearest ? 4 : 6)
     tiled_kernel(gg_launch launch, gg_tiling tiles, const __grid_constant__ gg_constants constants)
@@ -269,9 +269,9 @@ bool gg_launch_tiled(const gg_launch &launch, const gg_constants &constants, boo
     int32_t last_layer = (launch.first_plane + launch.planes - 1) / tile[0];
     dim3 blocks(GG_DIVIDE_UP(grid.shape[2], tile[2]), GG_DIVIDE_UP(grid.shape[1], tile[1]),
                 last_layer - tiles.first_layer + 1);
-    auto kernel = launch.nearest ? in_symbol ? tiled_kernel<true, true> : tiled_kernel<true, false>
-                  : in_symbol ? tiled_kernel<false, true>
-                                 : tiled_kernel<false, false>;
+    auto with_nearest = in_symbol ? tiled_kernel<true, true> : tiled_kernel<true, false>;
+    auto without_nearest = in_symbol ? tiled_kernel<false, true> : tiled_kernel<false, false>;
+    auto kernel = launch.nearest ? with_nearest : without_nearest;
     kernel<<<blocks, THREADS, 0, stream>>>(launch, tiles, in_symbol ? gg_constants{} : constants);
     return gg_cuda_succeeded(cudaGetLastError(), "the tiled kernel", fault);
 }
@@ -279,11 +279,11 @@ bool gg_launch_tiled(const gg_launch &launch, const gg_constants &constants, boo
 gg_listed_job gg_list_job(const gg_field_job &job, gg_bin_table table)
 {
     const gg_constants &constants = job.args->constants;
-    gg_listed_job listed = {constants, table, tiling_of(constants.grid, job.tile, 0),
-                            job.args->method == GG_METHOD_TILED};
+    int32_t tile_count = 1;
     for (int k = 0; k < 3; k++)
-        listed.tile_count *= GG_DIVIDE_UP(constants.grid.shape[k], job.tile[k]);
-    return listed;
+        tile_count *= GG_DIVIDE_UP(constants.grid.shape[k], job.tile[k]);
+    return {constants, table, tiling_of(constants.grid, job.tile, 0),
+            job.args->method == GG_METHOD_TILED ? tile_count : 0};
 }
 
 bool gg_launch_tiled_jobs(const gg_launch &launch, const gg_listed_job *jobs, size_t count,

@@ -49,7 +49,7 @@ GG_SHARED gg_bin_run gg_bin_run_at(const gg_lattice *lattice, const int32_t *sta
     gg_bin_run run;
     int32_t bin[3] = {i, j, k};
     for (int axis = 0; axis < 3; axis++) {
-        /* Boxes reach few cells from home, so stepping beats dividing. */
+        /* A box reaches only a few cells away, so stepping is quicker than dividing. */
         for (run.image[axis] = 0; bin[axis] < 0; run.image[axis]--)
             bin[axis] += lattice->bins[axis];
         for (; bin[axis] >= lattice->bins[axis]; run.image[axis]++)

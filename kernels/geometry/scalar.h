@@ -7,7 +7,7 @@
 
 #include "kernels/geometry/vector.h"
 
-/* Before a loop of a few known turns: unroll it, or on the host make its turns a vector's lanes. */
+/* Go before a short loop. Both unroll it, but on the host GG_EACH_LANE vectorises it instead. */
 #ifdef __CUDA_ARCH__
 #define GG_UNROLL _Pragma("unroll")
 #define GG_EACH_LANE _Pragma("unroll")
@@ -19,7 +19,7 @@
 #define GG_EACH_LANE _Pragma("omp simd")
 #endif
 
-/* On the device this and gg_inverse are good to two units in the last place. */
+/* On the device this and gg_inverse_f32 are good to two units in the last place. */
 GG_SHARED float gg_sqrt_f32(float x)
 {
 #ifdef __CUDA_ARCH__
@@ -40,7 +40,7 @@ GG_SHARED float gg_inverse_f32(float x)
 #endif
 }
 
-/* a b + c. The device fuses them even where nvcc is told not to choose; the host may. */
+/* a b + c. The device always fuses the two, even under -fmad=false; the host's compiler may. */
 GG_SHARED float gg_multiply_add_f32(float a, float b, float c)
 {
 #ifdef __CUDA_ARCH__

@@ -9,12 +9,12 @@
 #include "kernels/pores/device.h"
 #include "pores/region_maps.h"
 
-/* From these sizes on, a job pays for starting CUDA: 16 cores then need about the second that
- * takes. The rule ignores the thread count, so that the count never changes a file's bytes. */
+/* Starting CUDA takes about a second, which is what 16 cores need for a job of these sizes. The
+ * rule ignores the thread count, so that the count never changes a file's bytes. */
 static const double LARGE_GRID = 0x1p32; /* points of the distance field */
 static const double LARGE_BATCH = 5000;  /* structures that are only read and given a small grid */
 
-/* How many points of the distance field take as long as one of the job's. */
+/* The time of one of the job's grid points, as a multiple of one of the distance field. */
 static double point_cost(const gridgen_options *options, double atoms)
 {
     const gg_energy_options *energy = &options->energy;
@@ -26,6 +26,7 @@ static double point_cost(const gridgen_options *options, double atoms)
     return options->potential ? fmax(cost, 16) : cost;
 }
 
+/* The time of analysing a structure, as a multiple of only reading it. */
 static double structure_cost(const gridgen_options *options)
 {
     if (options->energy.guests[0] || (options->pores && options->distribution))
@@ -35,9 +36,10 @@ static double structure_cost(const gridgen_options *options)
 
 static bool is_large(const gridgen_options *options, gg_job_size size)
 {
-    /* One large structure keeps the cores less busy than many of the usual 250 atoms. */
     const double atoms = size.structure ? (double)size.structure->framework.atom_count : 1;
     const double cost = structure_cost(options);
+    /* A usual structure has 250 atoms. A lone one keeps the cores less busy than many, so every
+     * 100 of its atoms count as a structure. */
     const double structures = (double)size.structure_count * (cost > 1 ? fmax(atoms / 100, 1) : 1);
     return size.points * point_cost(options, atoms) >= LARGE_GRID ||
            structures * cost >= LARGE_BATCH;
@@ -75,7 +77,7 @@ gridgen_status gridgen_choose_backend(gridgen_options *options, const gridgen_st
     return gg_simd_choose(&(gg_simd){0}, err);
 }
 
-/* In a forked child the GPU cannot be entered, and what the parent held there is forgotten. */
+/* A forked child cannot use the GPU, so it drops its parent's buffers without freeing them. */
 static void close_gpu(gridgen_context *context)
 {
     gg_gpu *gpu = &context->gpu;
@@ -133,10 +135,10 @@ void gridgen_context_cancel(gridgen_context *context, bool is_cancelled)
         context->is_cancelled = is_cancelled;
 }
 
-static void release(gridgen_context *context)
+static void release_members(gridgen_context *context)
 {
     for (int n = 0; n < context->worker_count; n++)
-        release(&context->workers[n]);
+        release_members(&context->workers[n]);
     free(context->workers);
     gg_region_maps_free(context->regions);
     close_gpu(context);
@@ -145,6 +147,6 @@ static void release(gridgen_context *context)
 void gridgen_context_free(gridgen_context *context)
 {
     if (context)
-        release(context);
+        release_members(context);
     free(context);
 }

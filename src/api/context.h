@@ -13,7 +13,7 @@ struct gridgen_context {
     char gpu_name[256];             /* empty until asked for */
     struct gg_region_maps *regions; /* owned; left by an analysis, for a plan's labels to take */
 
-    gridgen_context *workers; /* owned; of gridgen_for_each */
+    gridgen_context *workers; /* owned; those of gridgen_for_each, kept for its next call */
     int worker_count;
     struct gg_task_state *task; /* in a worker, while it may postpone its task */
 };
@@ -34,10 +34,10 @@ static inline const char *gg_backend_name(gg_backend_choice choice)
     return choice == GG_BACKEND_CUDA ? "cuda" : "cpu";
 }
 
-/* One call's hold on the hardware. It must not move. */
+/* The threads and the GPU that one call of the library uses. It must not move in memory. */
 typedef struct {
     gg_backend backend;
-    void *earlier_device;
+    void *earlier_device; /* what gg_cuda_leave restores */
 } gg_call;
 
 /* `choice` is not GG_BACKEND_AUTO. The caller ends the call, after a failure too. */

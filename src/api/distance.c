@@ -10,6 +10,7 @@ typedef struct {
     double *min, *max; /* in the plan's description */
 } distance_state;
 
+/* Returns the new number, which each fill updates; NULL without memory. */
 static double *add_bound(gridgen_result *record, const char *name)
 {
     gridgen_result *bound = gg_add_number(record, name, NAN, "angstrom");
@@ -78,8 +79,9 @@ gridgen_status gridgen_distances(gridgen_context *context, const gridgen_structu
             return gg_bad_input(err, "point %zu: %g is not a coordinate within the limit of %g Å",
                                 n / 3, points[n], GG_MAX_COORDINATE);
     options = gg_options_or_defaults(options);
-    const double grid_points_as_dear = 100; /* a lone point shares no search with its neighbours */
-    const gg_job_size size = {.points = grid_points_as_dear * (double)count};
+    /* A lone point shares no search with neighbours, so it costs as much as many of a grid. */
+    const double cost_in_grid_points = 100;
+    const gg_job_size size = {.points = cost_in_grid_points * (double)count};
     gg_call call;
     gridgen_status status = gg_call_begin(&call, context, gg_choose_backend(options, size, NULL),
                                           options->device, gg_options_threads(options), err);

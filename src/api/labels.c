@@ -3,7 +3,8 @@
 
 #include "api/quantity.h"
 
-/* Those that the context's last analysis left, if they are this plan's; else new ones. */
+/* Takes the regions that the context's last analysis left, if they are of this structure and these
+ * probes. Otherwise it analyses the pores. After a success the caller owns `*regions`. */
 static gridgen_status find_regions(const gg_plan_request *request, gg_backend *backend,
                                    gg_region_maps **regions, gridgen_error *err)
 {
@@ -17,6 +18,7 @@ static gridgen_status find_regions(const gg_plan_request *request, gg_backend *b
         return GRIDGEN_OK;
 
     gg_region_maps_free(*regions);
+    *regions = NULL;
     gg_pores pores;
     const gridgen_status status = gg_pores_analyse(framework, &wanted, backend, &pores, err);
     if (status == GRIDGEN_OK) {

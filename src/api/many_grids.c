@@ -56,9 +56,11 @@ static gridgen_status fill_one(void *data, size_t index, gridgen_context *worker
                             err));
     const gridgen_result *description = gridgen_plan_describe(plan);
     void *const array = set->out + index * set->points;
-    gridgen_status status =
+    const bool is_one_float_array =
         gg_result_length(description, "arrays") == 1 &&
-                strcmp(gg_result_text(description, "arrays/0/type"), "float32") == 0
+        strcmp(gg_result_text(description, "arrays/0/type"), "float32") == 0;
+    const gridgen_status status =
+        is_one_float_array
             ? gridgen_plan_fill(plan, 0, grid.shape[0], &array, set->memory, err)
             : gg_bad_input(err, "\"%.60s\" is not one array of float32", set->quantity);
     gridgen_plan_free(plan);
@@ -83,6 +85,13 @@ static gridgen_status check_set(const grid_set *set, size_t count, size_t value_
     return GRIDGEN_OK;
 }
 
+/* Whether one launch on the GPU can take many of the grids. Otherwise each gets a plan. */
+static bool can_share_launches(const grid_set *set, const gridgen_options *options)
+{
+    return options->backend == GG_BACKEND_CUDA && options->kernel == GG_KERNEL_TILED &&
+           strcmp(set->quantity, "distance") == 0 && set->points <= GG_MOST_LAUNCH_POINTS;
+}
+
 gridgen_status gridgen_fill_grids(gridgen_context *context,
                                   const gridgen_structure *const *structures, size_t count,
                                   const gridgen_options *options, const char *quantity,
@@ -105,9 +114,7 @@ gridgen_status gridgen_fill_grids(gridgen_context *context,
     const gg_job_size size = {.points = (double)value_count};
     chosen.backend = memory ? GG_BACKEND_CUDA : gg_choose_backend(&chosen, size, NULL);
     chosen.device = memory ? memory->device : chosen.device;
-    const double most_points_at_once = 1 << 26;
-    if (chosen.backend == GG_BACKEND_CPU || strcmp(quantity, "distance") != 0 ||
-        chosen.kernel == GG_KERNEL_DIRECT || (double)points > most_points_at_once)
+    if (!can_share_launches(&set, &chosen))
         return gridgen_for_each(context, &chosen, count, true, fill_one, &set, err);
 
     gg_call call;

@@ -39,12 +39,12 @@ void gridgen_options_free(gridgen_options *options)
     free(options);
 }
 
-static const gg_option *find(const char *name)
+static const gg_option *find_option(const char *name)
 {
     return name ? gg_option_named(gg_library_options, name, strlen(name)) : NULL;
 }
 
-static uint64_t bit_of(const gg_option *option)
+static uint64_t given_bit(const gg_option *option)
 {
     return (uint64_t)1 << (option - gg_library_options);
 }
@@ -58,22 +58,22 @@ static gridgen_status refuse_unknown(const char *name, gridgen_error *err)
                         gg_text_nearest(name, names));
 }
 
-static gridgen_status set(gridgen_options *options, const char *name, const cJSON *value,
-                          const char *config, gridgen_error *err)
+static gridgen_status set_option(gridgen_options *options, const char *name, const cJSON *value,
+                                 const char *config, gridgen_error *err)
 {
-    const gg_option *option = find(name);
+    const gg_option *option = find_option(name);
     if (!option)
         return refuse_unknown(name, err);
-    const gg_option *opposite = find(option->about.excludes);
-    if (opposite && (options->given & bit_of(opposite)))
+    const gg_option *opposite = find_option(option->about.excludes);
+    if (opposite && (options->given & given_bit(opposite)))
         return config ? gg_bad_input(err, "\"%s\" and \"%s\" cannot both be given; keep one",
                                      opposite->about.key, option->about.key)
                       : gg_bad_input(err, "`%s` and `%s` cannot both be given; keep one",
                                      opposite->about.name, name);
-    gridgen_options changed;
+    gridgen_options changed; /* a copy, so that a failure changes nothing */
     memcpy(&changed, options, sizeof changed);
     GG_TRY(gg_option_read(gg_library_options, option, value, config, &changed, err));
-    changed.given |= bit_of(option);
+    changed.given |= given_bit(option);
     gg_settle_energy_options(&changed, option);
     memcpy(options, &changed, sizeof changed);
     return GRIDGEN_OK;
@@ -87,7 +87,7 @@ gridgen_status gridgen_options_set(gridgen_options *options, const char *name, c
     GG_REQUIRE(name, err);
     GG_REQUIRE(text, err);
     const cJSON value = gg_option_text(text);
-    return set(options, name, &value, NULL, err);
+    return set_option(options, name, &value, NULL, err);
 }
 
 gridgen_status gridgen_options_set_json(gridgen_options *options, const char *name,
@@ -100,7 +100,7 @@ gridgen_status gridgen_options_set_json(gridgen_options *options, const char *na
     cJSON *value;
     gridgen_status status = gg_json_parse(json, &value, err);
     if (status == GRIDGEN_OK)
-        status = set(options, name, value, config, err);
+        status = set_option(options, name, value, config, err);
     else
         gg_error_prefix(err, "`%.60s`", name);
     cJSON_Delete(value);
@@ -109,7 +109,7 @@ gridgen_status gridgen_options_set_json(gridgen_options *options, const char *na
 
 double gridgen_options_number(const gridgen_options *options, const char *name)
 {
-    const gg_option *option = find(name);
+    const gg_option *option = find_option(name);
     if (!option)
         return NAN;
     options = gg_options_or_defaults(options);
@@ -133,12 +133,12 @@ double gridgen_options_number(const gridgen_options *options, const char *name)
 
 const char *gridgen_options_text(const gridgen_options *options, const char *name)
 {
-    const gg_option *option = find(name);
+    const gg_option *option = find_option(name);
     if (!option)
         return NULL;
     options = gg_options_or_defaults(options);
     const void *member = (const char *)options + option->offset;
-    if (option->type == &gg_guests_option)
+    if (option->type == &gg_text_option || option->type == &gg_guests_option)
         return member;
     if (option->type == &gg_radii_option)
         return options->radii.set[0] ? options->radii.set : options->radii.file;
@@ -148,7 +148,7 @@ const char *gridgen_options_text(const gridgen_options *options, const char *nam
     if (option->type == &gg_force_field_option)
         return field->kind == GG_FORCE_FIELD_LISTED ? field->path
                                                     : gg_force_field_names[field->kind];
-    return option->type == &gg_text_option || option->type == &gg_guests_option ? member : NULL;
+    return NULL;
 }
 
 gridgen_status gridgen_options_describe(const gridgen_options *options, unsigned groups,

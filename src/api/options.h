@@ -10,11 +10,10 @@
 
 typedef enum { GG_BACKEND_AUTO, GG_BACKEND_CPU, GG_BACKEND_CUDA } gg_backend_choice;
 
-/* What the options `radii` and `radius` give. The first two members say all that shapes a result.
- */
+/* What the options `radii` and `radius` give. A result depends only on `used` and `set`. */
 typedef struct {
-    gg_radii used;
-    char set[8];         /* its name; empty for a file */
+    gg_radii used;       /* `listed` with `overrides` laid over it */
+    char set[8];         /* the name of the set; empty for a file */
     gg_radii listed;     /* by `radii`: a set's or a file's, and those that replace them */
     gg_radii overrides;  /* by `radius`; they win */
     char file[PATH_MAX]; /* empty for a set */
@@ -39,7 +38,7 @@ struct gridgen_options {
     gg_energy_options energy;
     struct {
         bool pores, blocking, guest_blocking;
-    } asked; /* before gg_settle_energy_options has weighed them */
+    } asked; /* as they were given; gg_settle_energy_options derives the switches above */
 
     int32_t backend; /* a gg_backend_choice */
     int32_t device;
@@ -59,6 +58,7 @@ void gg_settle_energy_options(gridgen_options *options, const gg_option *latest)
 /* `options`, or for NULL the defaults. */
 const gridgen_options *gg_options_or_defaults(const gridgen_options *options);
 
+/* The count that was given, or else all that the machine allows. */
 int gg_options_threads(const gridgen_options *options);
 
 #endif

@@ -5,6 +5,8 @@
 #include "api/options.h"
 
 #define AT(member) GG_OPTION_MEMBER(gridgen_options, member)
+
+/* An option that changes results, and so is stored with them. */
 #define SHAPING(kind, member) .type = &gg_##kind##_option, AT(member), .shapes_result = true
 
 #define NUMBERS "float | Sequence[float]"
@@ -21,13 +23,14 @@ static gridgen_status read_cell(const gg_option *option, const cJSON *value, con
     return GRIDGEN_OK;
 }
 
+/* C allows no `gg_list_option.describe` in a static initialiser. */
 static void describe_cell(const gg_option *option, const void *member, gridgen_result *section,
                           const char *name)
 {
     gg_list_option.describe(option, member, section, name);
 }
 
-static const gg_option_type gg_cell_option = {read_cell, describe_cell};
+static const gg_option_type cell_option = {read_cell, describe_cell};
 
 /* clang-format off */
 const gg_option gg_library_options[] = {
@@ -98,7 +101,7 @@ const gg_option gg_library_options[] = {
       .type = "str | Sequence[str]", .groups = GRIDGEN_ADSORPTION},
      SHAPING(guests, energy.guests)},
     {{.name = "temperature", .key = "adsorption.temperature", .argument = "T", .preset = "298",
-      .help = "in K",
+      .help = "the temperature, in K",
       .type = "float", .groups = GRIDGEN_ADSORPTION},
      SHAPING(number, energy.temperature), .least = 1, .most = 1e4},
     {{.name = "force_field", .key = "adsorption.force_field", .argument = "NAME|FILE", .preset = "auto",
@@ -107,7 +110,7 @@ const gg_option gg_library_options[] = {
      .type = &gg_force_field_option, .offset = offsetof(gridgen_options, energy.force_field),
      .size = offsetof(gg_force_field, cutoff), .shapes_result = true},
     {{.name = "cutoff", .key = "adsorption.cutoff", .argument = "R", .preset = "12.8",
-      .help = "of the Lennard-Jones sum and for `repeats`, in Å",
+      .help = "range of the Lennard-Jones sum, in Å; it also sets `repeats`",
       .type = "float", .groups = GRIDGEN_ADSORPTION | GRIDGEN_REPEATS},
      SHAPING(number, energy.cutoff), .least = GG_POSITIVE, .most = GG_MAX_CUTOFF},
     {{.name = "shifted", .key = "adsorption.shifted",
@@ -123,7 +126,7 @@ const gg_option gg_library_options[] = {
       .type = "bool", .groups = GRIDGEN_ADSORPTION},
      SHAPING(switch, energy.charges)},
     {{.name = "access_limit", .key = "adsorption.access_limit", .argument = "E|none", .preset = "100",
-      .help = "count the pores that a guest can travel through below E kJ/mol",
+      .help = "count the pores that a guest can travel through below this many kJ/mol",
       .type = "float | str", .groups = GRIDGEN_ADSORPTION},
      SHAPING(access_limit, energy.access_limit), .least = -1000, .most = 5000},
     {{.name = "barrier", .key = "adsorption.barrier",
@@ -131,7 +134,7 @@ const gg_option gg_library_options[] = {
       .type = "bool", .groups = GRIDGEN_ADSORPTION},
      SHAPING(switch, energy.barrier)},
     {{.name = "guest_blocking", .key = "adsorption.blocking",
-      .help = "as `blocking`, but never for a probe",
+      .help = "as `blocking`, but only for the guests, never for a probe",
       .type = "bool", .groups = GRIDGEN_ADSORPTION},
      SHAPING(switch, energy.blocking)},
 
@@ -159,13 +162,13 @@ const gg_option gg_library_options[] = {
     {{.name = "cell", .key = "cell", .argument = "A,B,C[,ALPHA,BETA,GAMMA]",
       .help = "the cell of a file that has none or is not periodic, in Å and degrees",
       .type = "Sequence[float]", .groups = GRIDGEN_READING},
-     SHAPING(cell, cell), .least = GG_POSITIVE, .most = GG_MAX_EDGE},
+     .type = &cell_option, AT(cell), .shapes_result = true, .least = GG_POSITIVE, .most = GG_MAX_EDGE},
     {{.name = "types", .key = "types", .argument = "EL[,EL...]",
       .help = "the elements that a file's type numbers 1, 2, ... stand for",
       .type = "str | Sequence[str]", .groups = GRIDGEN_READING},
      SHAPING(text, types)},
     {{.name = "min_occupancy", .key = "min-occupancy", .argument = "X",
-      .help = "drop sites whose occupancy is below X",
+      .help = "drop sites whose occupancy is below this",
       .type = "float", .groups = GRIDGEN_READING},
      SHAPING(number, min_occupancy), .most = 1},
     {{.name = "disorder", .key = "disorder", .argument = "major|all", .preset = "major",
@@ -176,7 +179,7 @@ const gg_option gg_library_options[] = {
       .help = "let every guest block space, or drop the guests",
       .type = "str", .groups = GRIDGEN_READING},
      SHAPING(choice, solvent), .choices = GG_CHOICES("", "keep", "remove")},
-    {{.name = "lenient",
+    {{.name = "lenient", /* in no group either */
       .help = "only warn of a loose guest or doubled atoms, as `gridgen info` does",
       .type = "bool", .groups = 0},
      .type = &gg_switch_option, AT(lenient)},

@@ -6,6 +6,7 @@
 #include "api/quantity.h"
 #include "base/text.h"
 
+/* In the order of a plan's arrays. The distance is first, since the labels are made from it. */
 static const gg_quantity *const QUANTITIES[] = {&gg_distance_quantity, &gg_labels_quantity,
                                                 &gg_energy_quantity, &gg_potential_quantity};
 
@@ -45,17 +46,24 @@ gridgen_result *gg_plan_add_array(gg_plan_request *request, const char *name, bo
     return record;
 }
 
+static bool is_quantity(const char *name)
+{
+    for (size_t q = 0; q < GG_COUNT(QUANTITIES); q++)
+        for (const char *const *known = QUANTITIES[q]->names; *known; known++)
+            if (strcmp(*known, name) == 0)
+                return true;
+    return false;
+}
+
 static gridgen_status check_names(const char *names, gridgen_error *err)
 {
-    for (const char *rest = names; rest; rest = strchr(rest, ',') ? strchr(rest, ',') + 1 : NULL) {
+    for (const char *rest = names; rest;) {
+        const size_t length = strcspn(rest, ",");
         char name[64];
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, ","), rest);
-        bool is_known = false;
-        for (size_t q = 0; q < GG_COUNT(QUANTITIES); q++)
-            for (const char *const *known = QUANTITIES[q]->names; *known; known++)
-                is_known |= strcmp(*known, name) == 0;
-        if (!is_known)
+        snprintf(name, sizeof name, "%.*s", (int)length, rest);
+        if (!is_quantity(name))
             return gg_bad_input(err, "\"%s\" is not a quantity, such as \"distance\"", name);
+        rest = rest[length] ? rest + length + 1 : NULL;
     }
     return GRIDGEN_OK;
 }
@@ -192,7 +200,7 @@ void gridgen_plan_free(gridgen_plan *plan)
     if (!plan)
         return;
     gg_call call;
-    begin_call(plan, &call, &(gridgen_error){0});
+    begin_call(plan, &call, &(gridgen_error){0}); /* if that fails, the host's memory still goes */
     for (size_t q = 0; q < GG_COUNT(QUANTITIES); q++) {
         if (plan->states[q])
             QUANTITIES[q]->close(plan->states[q], &call.backend);

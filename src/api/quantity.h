@@ -32,11 +32,11 @@ typedef struct {
     int32_t first, count;
     void *const *arrays;
     const gridgen_gpu_memory *memory;
-    const float *distance; /* already filled, for a quantity that brings it */
+    const float *distance; /* these planes' distances, already filled; NULL if the plan has none */
 } gg_planes_to_fill;
 
 typedef struct {
-    const char *const *names; /* that it answers to; ends with NULL */
+    const char *const *names; /* by which a caller asks for it; ends with NULL */
     size_t state_size;
 
     /* Gets a zeroed state. Announces its arrays: none if it is not wanted. */

@@ -10,11 +10,11 @@
 
 #define SETS "ccdc, uff, iza, zero"
 
-/* As an object's "set": no radii but those that the object lists. That is how a file's are stored.
- */
+/* The "set" of an object that lists all its radii itself. A file's radii are stored that way. */
 #define NO_SET "none"
 
-/* A file may list a whole force field's types. Beside a set, a label that no atom has may be a
+/* Gives `used`, and marks the labels that some atom is expected to have. A file's are not, since it
+ * may list a whole force field's types. Beside a set they are: a label that no atom has may be a
  * misspelt element, which would get the set's radius unnoticed. */
 static gridgen_status combine(gg_radii_choice *choice, gridgen_error *err)
 {

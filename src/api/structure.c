@@ -13,19 +13,20 @@ const char *gridgen_format_of(const char *path, size_t *stem_end)
     return gg_format_of(path ? path : "", stem_end ? stem_end : &unused);
 }
 
-/* A structure in the making. It must not move, since its options point into it. */
+/* A structure while it is read. This must not move in memory, since `options` points to `cell`. */
 typedef struct {
     gridgen_structure *structure;
     gg_read_options options;
     gg_cell_parameters cell;
 } reading;
 
-static const char *given(const char *text)
+static const char *null_if_empty(const char *text)
 {
     return *text ? text : NULL;
 }
 
-static gridgen_status begin(reading *work, const gridgen_options *options, gridgen_error *err)
+static gridgen_status begin_reading(reading *work, const gridgen_options *options,
+                                    gridgen_error *err)
 {
     options = gg_options_or_defaults(options);
     for (int k = 0; k < 3; k++) {
@@ -34,10 +35,10 @@ static gridgen_status begin(reading *work, const gridgen_options *options, gridg
     }
     work->options = (gg_read_options){
         .radii = &options->radii.used,
-        .format = given(options->format),
-        .block = given(options->block),
-        .space_group = given(options->space_group),
-        .types = given(options->types),
+        .format = null_if_empty(options->format),
+        .block = null_if_empty(options->block),
+        .space_group = null_if_empty(options->space_group),
+        .types = null_if_empty(options->types),
         .cell = options->cell.count > 0 ? &work->cell : NULL,
         .min_occupancy = options->min_occupancy,
         .disorder = options->disorder,
@@ -48,7 +49,8 @@ static gridgen_status begin(reading *work, const gridgen_options *options, gridg
     return work->structure ? GRIDGEN_OK : gg_out_of_memory(err);
 }
 
-static gridgen_status finish(gridgen_status status, reading *work, gridgen_structure **structure)
+static gridgen_status finish_reading(gridgen_status status, reading *work,
+                                     gridgen_structure **structure)
 {
     if (status == GRIDGEN_OK)
         *structure = work->structure;
@@ -64,10 +66,10 @@ gridgen_status gridgen_structure_read(const char *path, const gridgen_options *o
     GG_REQUIRE_OUTPUT(structure, err);
     GG_REQUIRE(path, err);
     reading work;
-    GG_TRY(begin(&work, options, err));
+    GG_TRY(begin_reading(&work, options, err));
     gridgen_status status = gg_read_framework(path, &work.options, &work.structure->framework,
                                               &work.structure->warnings, err);
-    return finish(status, &work, structure);
+    return finish_reading(status, &work, structure);
 }
 
 gridgen_status gridgen_structure_parse(const char *text, const char *path,
@@ -79,10 +81,10 @@ gridgen_status gridgen_structure_parse(const char *text, const char *path,
     GG_REQUIRE(text, err);
     GG_REQUIRE(path, err);
     reading work;
-    GG_TRY(begin(&work, options, err));
+    GG_TRY(begin_reading(&work, options, err));
     gridgen_status status = gg_read_text(text, path, &work.options, &work.structure->framework,
                                          &work.structure->warnings, err);
-    return finish(status, &work, structure);
+    return finish_reading(status, &work, structure);
 }
 
 gridgen_status gridgen_frame_read(const gridgen_frame *frame, const gridgen_options *options,
@@ -92,10 +94,10 @@ gridgen_status gridgen_frame_read(const gridgen_frame *frame, const gridgen_opti
     GG_REQUIRE_OUTPUT(structure, err);
     GG_REQUIRE(frame, err);
     reading work;
-    GG_TRY(begin(&work, options, err));
+    GG_TRY(begin_reading(&work, options, err));
     gridgen_status status = gg_read_frame(frame, &work.options, &work.structure->framework,
                                           &work.structure->warnings, err);
-    return finish(status, &work, structure);
+    return finish_reading(status, &work, structure);
 }
 
 gridgen_status gridgen_structure_new(const char *name, const gridgen_array *arrays,
@@ -106,11 +108,11 @@ gridgen_status gridgen_structure_new(const char *name, const gridgen_array *arra
     GG_REQUIRE_OUTPUT(structure, err);
     GG_REQUIRE(arrays, err);
     reading work;
-    GG_TRY(begin(&work, options, err));
+    GG_TRY(begin_reading(&work, options, err));
     gridgen_status status =
         gg_read_arrays(name, arrays, array_count, &work.options, &work.structure->framework,
                        &work.structure->warnings, err);
-    return finish(status, &work, structure);
+    return finish_reading(status, &work, structure);
 }
 
 gridgen_status gridgen_structure_describe(const gridgen_structure *structure,

@@ -10,8 +10,8 @@
 static const size_t LARGE_FILE = 4 << 20, LARGE_ATOMS = 8000;
 static const double LARGE_GRID = 1 << 25, LARGE_PORE_VOLUME = 5e5; /* points; Å³ */
 
-/* So many streams keep a card busy. More hardware queues than CUDA's default of 8 gain nothing, and
- * 32 of them add 0.6 s to its start and end. */
+/* This many streams keep a card busy. More hardware queues than CUDA's default of 8 gain nothing,
+ * and 32 of them add 0.6 s to its start and end. */
 enum { GPU_STREAMS = 32 };
 
 struct gg_task_state {
@@ -24,7 +24,7 @@ typedef struct {
     gridgen_task *task;
     void *data;
     size_t count;
-    const gridgen_options *shares; /* with the larger share of the threads, and the smaller */
+    const gridgen_options *shares; /* two sets of options; the first has one thread more */
     int larger_shares;             /* how many workers get the first */
     bool *is_postponed;            /* for each input; NULL for a worker that is alone */
     atomic_size_t finished;
@@ -46,8 +46,9 @@ bool gridgen_postpone(gridgen_context *worker, size_t file_bytes,
     return worker->task->is_postponed;
 }
 
-/* The first worker runs on the caller's thread. Whenever it would report, the whole is reported. */
-static void report_whole(void *data, const char *stage, double share)
+/* The first worker runs on the caller's thread, so it may call back. Instead of its own task's
+ * progress, it reports the share of all tasks that have finished. */
+static void report_finished_tasks(void *data, const char *stage, double share)
 {
     (void)stage;
     (void)share;
@@ -70,7 +71,7 @@ static bool run_task(void *data, size_t index, int thread)
     else
         loop->finished++;
     if (thread == 0)
-        report_whole(loop, NULL, 0);
+        report_finished_tasks(loop, NULL, 0);
     return gg_note_failure(&loop->failure, status, &err);
 }
 
@@ -86,12 +87,13 @@ static bool provide_workers(task_loop *loop, int count)
     while (context->worker_count < count)
         context->workers[context->worker_count++] = (gridgen_context){
             .progress.is_cancelled = context->progress.is_cancelled, .gpu.is_shared = true};
-    context->workers[0].progress.report = report_whole;
+    context->workers[0].progress.report = report_finished_tasks;
     context->workers[0].progress.data = loop;
     return true;
 }
 
-/* A worker that leaves its sums to the card sleeps much of the time, so two share a thread. */
+/* A worker whose pores or energies the card computes sleeps much of the time, so there are then two
+ * workers for each thread that is allowed. */
 static int most_workers(const gridgen_options *options, bool has_grids, int threads)
 {
     if (options->backend != GG_BACKEND_CUDA)
@@ -100,6 +102,7 @@ static int most_workers(const gridgen_options *options, bool has_grids, int thre
     return sleeps ? gg_min_int(2 * threads, GPU_STREAMS) : gg_min_int(threads, 2 * GPU_STREAMS);
 }
 
+/* Runs all tasks side by side, and then the postponed ones in turn, each with all the threads. */
 static gridgen_status run_rounds(task_loop *loop, gridgen_options shares[2], int threads,
                                  int workers, gridgen_error *err)
 {

@@ -8,7 +8,7 @@
 bool gg_array_grow(void *array, size_t *capacity, size_t needed, size_t item_size)
 {
     size_t grown = needed + needed / 2 + 16;
-    /* On average half of the room that is added comes to be used. */
+    /* On average only half of the added room is ever touched, and only that takes memory. */
     if (!gg_machine_has_memory((double)(grown - *capacity) * (double)item_size / 2))
         return false;
     void *items;

@@ -9,6 +9,7 @@
  * False when memory runs out; the array is then as it was. */
 bool gg_array_grow(void *array, size_t *capacity, size_t needed, size_t item_size);
 
+/* The same for a pointer and its capacity, but it does nothing if there is room already. */
 #define gg_array_reserve(array, capacity, needed)                                                  \
     ((needed) <= (capacity) || gg_array_grow(&(array), &(capacity), needed, sizeof *(array)))
 

@@ -1,3 +1,4 @@
+/* Time, for progress and timings. */
 #ifndef GG_BASE_CLOCK_H
 #define GG_BASE_CLOCK_H
 

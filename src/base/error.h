@@ -65,7 +65,7 @@ typedef struct {
 
 void gg_warn(gg_warnings *warnings, const char *format, ...) GG_PRINTF(2);
 
-/* Moves the message, so that a call which succeeds leaves no unfiltered text in `err`. */
+/* Makes the message a warning, and empties `err`: it may hold bytes that are not UTF-8. */
 void gg_error_to_warning(gridgen_error *err, gg_warnings *warnings);
 
 void gg_warnings_free(gg_warnings *warnings);

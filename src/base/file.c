@@ -49,7 +49,8 @@ gridgen_status gg_file_open(const char *path, gg_file *file, gridgen_error *err)
     return status;
 }
 
-/* Of a file that is cut short, gzread first gives all that there is. */
+/* If a file is cut short, gzread gives all that there is, and the failure comes with the next call.
+ */
 gridgen_status gg_file_read(gg_file *file, char *bytes, size_t room, size_t *got,
                             gridgen_error *err)
 {
@@ -89,8 +90,8 @@ void gg_file_close(gg_file *file)
     *file = (gg_file){0};
 }
 
-/* A gzip file ends with the size of its last member, modulo 2³² and lowest byte first (RFC 1952).
- */
+/* A gzip file ends with the unpacked size of its last member, modulo 2³² and with the lowest byte
+ * first (RFC 1952). */
 size_t gg_file_unpacked_size(const char *path)
 {
     struct stat info;

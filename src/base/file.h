@@ -38,7 +38,7 @@ gridgen_status gg_file_read(gg_file *file, char *bytes, size_t room, size_t *got
 /* How much has been read, from 0 to 1; 0 for a pipe. */
 double gg_file_share(const gg_file *file);
 
-/* Only for a file that has a size. */
+/* Goes back to the start, which a pipe cannot. */
 gridgen_status gg_file_rewind(gg_file *file, gridgen_error *err);
 
 /* Safe on a zeroed struct. */

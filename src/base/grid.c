@@ -26,7 +26,7 @@ gridgen_status gg_grid_plan(const gg_grid_request *request, const gg_matrix *cel
         const double *edge = grid->is_periodic ? cell->row[axis] : box.row[axis];
         double repeats = grid->is_periodic ? request->cells[axis] : 1;
         double points = request->shape[axis];
-        if (points == 0)
+        if (points == 0) /* the 1e-6 keeps rounding from adding a point to an exact fit */
             points = repeats * fmax(1, ceil(gg_length(edge) / request->spacing - 1e-6));
         if (points > GG_MAX_AXIS_POINTS)
             return gg_bad_input(err, "%.6g points along %c are over the limit of %d; " REMEDY,

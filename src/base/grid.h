@@ -16,7 +16,7 @@ typedef struct {
     double origin[3];
 } gg_grid_request;
 
-/* Refuses a grid that is over a limit. */
+/* The grid that `request` gives over `cell`. Refuses one that is over a limit. */
 gridgen_status gg_grid_plan(const gg_grid_request *request, const gg_matrix *cell,
                             gridgen_grid *grid, gridgen_error *err);
 

@@ -13,7 +13,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 
-/* What stands before a syntax error. */
+/* Where a syntax error is, and the state of the text up to there. */
 typedef struct {
     size_t line, column; /* from 1; the column counts characters */
     int depth;
@@ -101,8 +101,8 @@ static const char *skip_string(const char *quote)
     return *c ? c + 1 : c;
 }
 
-/* cJSON takes seconds, and over a GiB, to hold so many atoms. So they are counted in the text,
- * up to one more than the limit. */
+/* Counts the objects in a list "atoms", up to one more than the limit. cJSON would take seconds,
+ * and over a GiB, to parse a list that is then refused as too long. */
 static size_t count_listed_atoms(const char *text)
 {
     const char key[] = "\"atoms\"";
@@ -139,8 +139,8 @@ static size_t length_of_non_finite(const char *text)
                                                       : 0;
 }
 
-/* Each such word becomes an empty list of the same length, which is an error only where a number
- * is needed. */
+/* Parses a copy in which each such word is an empty list, which is an error only where a number is
+ * needed. Blanks pad it to the word's length, so that messages give the right column. */
 static gridgen_status parse_without_non_finite(const char *text, cJSON **document,
                                                gridgen_error *err)
 {
@@ -163,7 +163,7 @@ static gridgen_status parse_without_non_finite(const char *text, cJSON **documen
 gridgen_status gg_json_parse(const char *text, cJSON **document, gridgen_error *err)
 {
     *document = NULL;
-    if (strlen(text) > GG_MAX_ATOMS)
+    if (strlen(text) > GG_MAX_ATOMS) /* a shorter text cannot list too many */
         GG_TRY(gg_check_atom_count(count_listed_atoms(text), err));
     const char *stop = text;
     errno = 0;
@@ -239,7 +239,7 @@ static bool make_numbers_raw(cJSON *item)
             return false;
         if (isfinite(item->valuedouble))
             gg_text_from_number(item->valuedouble, item->valuestring);
-        else /* as it was written, more or less; cJSON would print null */
+        else /* a number too large for a double stays one; cJSON would print null */
             snprintf(item->valuestring, GG_NUMBER_TEXT_SIZE, "1e999");
         item->type = cJSON_Raw;
     }

@@ -28,8 +28,8 @@ gridgen_status gg_json_check_not_repeated(const cJSON *member, gridgen_error *er
  * also on failure. Returns it, or NULL without memory. */
 cJSON *gg_json_add(cJSON *parent, const char *key, cJSON *item);
 
-/* The item as text that the caller frees, or NULL without memory. cJSON's own numbers lose bits, so
- * this turns those of `item` into raw text for good. */
+/* The item as text that the caller frees, or NULL without memory. cJSON loses bits when it prints a
+ * number, so this changes each number in `item` into raw text, which it then stays. */
 char *gg_json_print_exactly(cJSON *item);
 
 #endif

@@ -19,8 +19,8 @@
 
 enum { LINE_SIZE = 4096 };
 
-/* The number that is word `word`, from 0, after `key` at the start of a line of a small system
- * file. Infinity if there is none, or it is negative: "max" and -1 both mean no limit. */
+/* Finds the first line of the file that starts with `key`, and returns number `word` after it,
+ * counted from 0. Infinity if there is none, or it is negative: "max" and -1 both mean no limit. */
 static double number_in(const char *folder, const char *name, const char *key, int word)
 {
     char line[LINE_SIZE + NAME_MAX];
@@ -53,9 +53,9 @@ static double processor_limit_in(const char *folder)
     return isfinite(quota) ? quota / number_in(folder, "cpu.cfs_period_us", "", 0) : INFINITY;
 }
 
-/* The tightest limit from the folder of `group` up to the mount of its hierarchy: that of version
- * 1's `controller`, or with NULL version 2's. In a container a mount starts at a group below the
- * top, its `root`. */
+/* The tightest limit in the folder of `group` and those above it, up to the mount point. The mount
+ * is that of `controller` in cgroups version 1, or with NULL the single one of version 2. In a
+ * container it shows only the groups under its `root`, so that part of the path is left out. */
 static double limit_along(const char *mounts, const char *controller, const char *group,
                           double (*limit_in)(const char *folder))
 {

@@ -9,8 +9,8 @@
  * quota. Never more than Slurm has granted. */
 int gg_machine_threads(void);
 
-/* Whether the process can take `bytes` more and stay alive: the kernel would sooner kill it than
- * fail an allocation. Small amounts are not looked into. */
+/* Whether the process can take `bytes` more and stay alive: Linux would sooner kill it than fail
+ * an allocation. Under 16 MiB, the answer is always yes. */
 bool gg_machine_has_memory(double bytes);
 
 /* Bytes of address space that `ulimit -v` still allows, or infinity. */

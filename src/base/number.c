@@ -99,15 +99,16 @@ bool gg_is_number(const char *word, double *value)
     return end && *gg_skip_blanks(end) == '\0';
 }
 
-/* 0/25 and 1/2500 are more likely slips for a decimal point. */
+/* 0/25 and 1/2500 are refused: they are more likely 0.25 and 1.2500, mistyped. */
 bool gg_is_ratio(const char *word, double *value)
 {
-    double over, under;
-    const char *slash = gg_scan_number(gg_skip_blanks(word), &over);
-    if (!slash || *slash != '/' || !gg_is_number(slash + 1, &under) || over != rint(over) ||
-        under != rint(under) || over == 0 || under < 1 || under > 99)
+    double numerator, denominator;
+    const char *slash = gg_scan_number(gg_skip_blanks(word), &numerator);
+    if (!slash || *slash != '/' || !gg_is_number(slash + 1, &denominator) ||
+        numerator != rint(numerator) || denominator != rint(denominator) || numerator == 0 ||
+        denominator < 1 || denominator > 99)
         return false;
-    *value = over / under;
+    *value = numerator / denominator;
     return true;
 }
 

@@ -9,8 +9,8 @@
  * brackets, as in 1.25(3). */
 const char *gg_scan_number(const char *text, double *value);
 
-/* The same after any blanks, for a number that is whole: what follows is a blank, a comment, or a
- * negative decimal that touches it, as in fixed columns. */
+/* The same after any blanks, but the number must end there: what follows is a blank, a comment, or
+ * a negative decimal that touches it, as in fixed columns. */
 const char *gg_scan_column(const char *text, double *value);
 
 /* True if `word`, which may be NULL, is such a number and nothing else. */

@@ -55,7 +55,8 @@ static bool is_zero(const char *bytes, size_t size)
     return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
 }
 
-/* False under a switch that is off, and for a preset whose opposite has been given. */
+/* False if the option's section is switched off, or if its default has given way to the option that
+ * excludes it, as that of `spacing` does to `shape`. */
 static bool applies(const gg_option *table, const gg_option *option, const char *values)
 {
     const char *excludes = option->about.preset ? option->about.excludes : NULL;

@@ -25,7 +25,7 @@ typedef struct {
 } gg_option_type;
 
 struct gg_option {
-    gridgen_option about; /* a switch named no_X holds X, and so does its key */
+    gridgen_option about; /* the member and the key of a switch no_X are true for X */
     const gg_option_type *type;
     size_t offset, size;        /* of its member */
     double least, most;         /* for numbers */
@@ -72,7 +72,7 @@ void gg_options_preset(const gg_option *table, void *values);
 gridgen_status gg_option_read(const gg_option *table, const gg_option *option, const cJSON *value,
                               const char *config, void *values, gridgen_error *err);
 
-/* A flag's text as such a value, which borrows it. */
+/* A flag's text as a JSON value for gg_option_read. It borrows `text`. */
 static inline cJSON gg_option_text(const char *text)
 {
     return (cJSON){.type = cJSON_String, .valuestring = (char *)text};

@@ -16,9 +16,9 @@ struct gg_pool_state {
     locale_t locale;      /* the caller's */
     pthread_mutex_t lock; /* over all that follows */
     pthread_cond_t loop_began, loop_ended;
-    loop *open;       /* the loop that threads may still join, or NULL */
-    size_t loops_run; /* tells a thread whether it has been in that one */
-    int started, numbered, busy;
+    loop *open;                  /* the loop that threads may still join, or NULL */
+    size_t loops_run;            /* tells a thread whether it has already joined the open loop */
+    int started, numbered, busy; /* threads: created, running, and inside the open loop */
     bool is_stopping;
     pthread_t threads[];
 };
@@ -59,7 +59,7 @@ static void *serve_loops(void *data)
 
 int gg_thread_start(pthread_t *thread, void *(*run)(void *), void *data)
 {
-    const size_t stack_bytes = 2 << 20; /* cJSON's deepest nesting, the most we need, takes 0.2 */
+    const size_t stack_bytes = 2 << 20; /* the deepest use, nested JSON, takes 0.2 MiB */
     pthread_attr_t attributes;
     int failure = pthread_attr_init(&attributes);
     if (failure)

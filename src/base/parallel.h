@@ -19,20 +19,19 @@ typedef struct {
 typedef bool gg_loop_body(void *data, size_t index, int thread);
 
 /* Runs indices 0 to count - 1, each on the next free thread; so give each some microseconds of
- * work. Threads that cannot be started are done without. Progress is reported under `stage` unless
- * that is NULL. False if a body was, or the work was cancelled. */
+ * work. If a thread cannot be started, the others do its share. Progress is reported under `stage`
+ * unless that is NULL. Returns false if a body did, or if the work was cancelled. */
 bool gg_parallel_for(gg_thread_pool *pool, const char *stage, size_t count, gg_loop_body *body,
                      void *data);
 
-/* The first failure among a loop's bodies, where they have more to say than false. Start from {0}.
- */
+/* The first failure among a loop's bodies, for those that fail with a message. Start from {0}. */
 typedef struct {
     atomic_bool has_failed;
     gridgen_status status;
     gridgen_error err;
 } gg_first_failure;
 
-/* For a body to return: true if `status` is GRIDGEN_OK. */
+/* Keeps a failure if it is the first. Returns whether `status` is GRIDGEN_OK, as a body should. */
 bool gg_note_failure(gg_first_failure *first, gridgen_status status, const gridgen_error *err);
 
 /* Why a loop gave false: that failure, or else as gg_stopped says. */

@@ -29,7 +29,7 @@ static inline bool gg_is_cancelled(const gg_progress *progress)
 
 #define gg_cancelled(err) (gg_error_set(err, "the work was cancelled"), GRIDGEN_CANCELLED)
 
-/* Why work stopped that only cancelling or a lack of memory can stop. */
+/* The failure of work that can stop only by being cancelled or by running out of memory. */
 static inline gridgen_status gg_stopped(const gg_progress *progress, gridgen_error *err)
 {
     return gg_is_cancelled(progress) ? gg_cancelled(err) : gg_out_of_memory(err);

@@ -15,17 +15,19 @@ typedef struct block {
     alignas(16) char bytes[];
 } block;
 
-/* It lies in its own first block. */
+/* The memory of one tree, which is freed all at once. This struct lies in its own first block. */
 struct gg_arena {
     block *latest;
-    struct gg_arena *owner;         /* the arena of the tree that this one has joined, or NULL */
-    struct gg_arena *joined, *next; /* the first that has joined this one; its fellows */
-    bool is_incomplete;
+    struct gg_arena *owner;  /* the arena of the tree that this one was given to, or NULL */
+    struct gg_arena *joined; /* the first of the arenas that this one owns */
+    struct gg_arena *next;   /* among those that have the same owner */
+    bool is_incomplete;      /* memory ran out for some node */
 };
 
 enum { FIRST_BLOCK_BYTES = 4096 - sizeof(block), LARGEST_BLOCK_BYTES = 1 << 16 };
 
-static void *lose(struct gg_arena *arena)
+/* Returns NULL, for a failed allocation to pass on. */
+static void *mark_incomplete(struct gg_arena *arena)
 {
     for (; arena; arena = arena->owner)
         arena->is_incomplete = true;
@@ -41,7 +43,7 @@ static void *allocate(struct gg_arena *arena, size_t bytes)
         size = size < LARGEST_BLOCK_BYTES ? size : LARGEST_BLOCK_BYTES;
         size = size > bytes ? size : bytes;
         if (!(latest = malloc(sizeof *latest + size)))
-            return lose(arena);
+            return mark_incomplete(arena);
         *latest = (block){.earlier = arena->latest, .size = size};
         arena->latest = latest;
     }
@@ -97,7 +99,7 @@ static void append(gridgen_result *parent, const char *name, gridgen_result *chi
     parent->value.shape[0]++;
 }
 
-/* With room for `bytes` of data. */
+/* Adds a last child, with room for `bytes` of data right after it. */
 static gridgen_result *add(gridgen_result *parent, const char *name, gridgen_kind kind,
                            size_t bytes)
 {
@@ -201,7 +203,7 @@ void gg_add_ragged(gridgen_result *table, const char *name, size_t rows, const s
 bool gg_result_keep(gridgen_result *parent, gridgen_result *root)
 {
     if (parent && (!root || root->arena->is_incomplete))
-        lose(parent->arena);
+        mark_incomplete(parent->arena);
     if (!parent || !root) {
         gridgen_result_free(root);
         return false;
@@ -265,7 +267,7 @@ void gg_add_warnings(gridgen_result *record, const gg_warnings *warnings)
     for (size_t n = 0; n < warnings->count; n++)
         gg_add_text(list, NULL, warnings->text[n]);
     if (list && warnings->is_incomplete)
-        lose(list->arena);
+        mark_incomplete(list->arena);
 }
 
 const char *gg_result_format(gridgen_result *node, const char *format, ...)

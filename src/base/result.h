@@ -10,17 +10,18 @@
 
 struct gridgen_result {
     gridgen_value value;
-    const char
-        *item_name; /* of a list: HDF5 names its groups ITEM_0 and so on, or by their "name" */
-    gridgen_result *first, *last, *next;
-    struct gg_arena *arena; /* holds the nodes and their data */
+    /* Of a list. In HDF5 its items are the groups ITEM_0 and so on, or go by their "name". */
+    const char *item_name;
+    gridgen_result *first, *last; /* children */
+    gridgen_result *next;         /* sibling */
+    struct gg_arena *arena;       /* holds the nodes and their data */
 };
 
 /* The root of a new tree: a record or a list. */
 gridgen_result *gg_result_new(gridgen_kind kind);
 
-/* Gives `*out` the tree if `status` is GRIDGEN_OK and the tree is whole; else frees it and fails.
- */
+/* Hands the tree to `*out` if `status` is GRIDGEN_OK and memory never ran out. Otherwise it frees
+ * the tree, and returns the failure. */
 gridgen_status gg_result_finish(gridgen_status status, gridgen_result *root, gridgen_result **out,
                                 gridgen_error *err);
 
@@ -46,8 +47,9 @@ void *gg_add_array(gridgen_result *parent, const char *name, gridgen_kind kind, 
 void gg_add_ragged(gridgen_result *table, const char *name, size_t rows, const size_t *lengths,
                    const int32_t **values);
 
-/* Each of these three gives the tree `root` to the tree of `parent`, after a failure too: as a
- * child, as several children, or only to be freed with it. */
+/* Each of these three takes over the tree `root`, after a failure too, and frees it with the tree
+ * of `parent`. The first adds it as a child, the second adds its children, and the third adds
+ * nothing and returns false if either tree is NULL. */
 void gg_add_tree(gridgen_result *parent, const char *name, gridgen_result *root);
 void gg_add_children(gridgen_result *parent, gridgen_result *root);
 bool gg_result_keep(gridgen_result *parent, gridgen_result *root);

@@ -5,6 +5,7 @@
 
 #include "base/ascii.h"
 
+/* More frames than any file has, yet far from overflowing. */
 static const int64_t BEYOND = INT64_C(1) << 48;
 
 static int64_t clamp(int64_t value, int64_t least, int64_t most)

@@ -7,7 +7,7 @@
 #include "base/error.h"
 
 typedef struct {
-    int64_t start, stop, step; /* an end that was left out lies beyond any file's */
+    int64_t start, stop, step; /* an end that was left out is 0, or beyond any file's frames */
 } gg_slice;
 
 /* Reads "all" or START:STOP[:STEP], where any number may be left out. */

@@ -10,13 +10,13 @@ typedef struct {
     double number;
 } gg_table_cell;
 
-/* At least one. */
+/* The number of probes, or 1 if there are none. */
 size_t gg_table_row_count(const gridgen_result *result);
 
-/* `path` is a column's. The text belongs to `result`, which may be NULL. */
+/* `path` is one that gridgen_columns gives. The text belongs to `result`, which may be NULL. */
 gg_table_cell gg_table_cell_at(const gridgen_result *result, const char *path, size_t probe);
 
-/* Its warnings in one text that the caller frees, or NULL without memory. */
+/* The result's warnings in one text that the caller frees, or NULL without memory. */
 char *gg_table_message(const gridgen_result *result);
 
 #endif

@@ -120,14 +120,14 @@ const char *gg_text_nearest(const char *word, const char *const *words)
     return nearest;
 }
 
-static void filter(char *text, bool blanks_controls)
+static void drop_invalid_utf8(char *text, bool wants_controls_blanked)
 {
     char *out = text;
     for (const char *in = text; *in;) {
         utf8proc_int32_t character;
         utf8proc_ssize_t length = utf8proc_iterate((const utf8proc_uint8_t *)in, -1, &character);
         bool is_control = character < 0x20 || (character >= 0x7F && character < 0xA0);
-        if (length > 0 && is_control && blanks_controls)
+        if (length > 0 && is_control && wants_controls_blanked)
             *out++ = ' ';
         else if (length > 0)
             out = (char *)memmove(out, in, (size_t)length) + length;
@@ -138,11 +138,11 @@ static void filter(char *text, bool blanks_controls)
 
 void gg_text_keep_utf8(char *text)
 {
-    filter(text, false);
+    drop_invalid_utf8(text, false);
 }
 
 char *gg_text_make_printable(char *text)
 {
-    filter(text, true);
+    drop_invalid_utf8(text, true);
     return text;
 }

@@ -14,7 +14,7 @@
 /* A new string that the caller frees, or NULL without memory. */
 char *gg_text_format(const char *format, ...) GG_PRINTF(1);
 
-/* Text that is made by printing to `out`. It must not move while it is open. */
+/* Text that is made by printing to `out`. It must not move in memory while it is open. */
 typedef struct {
     FILE *out;
     char *text;
@@ -30,7 +30,7 @@ char *gg_text_stream_close(gg_text_stream *stream);
 /* Prints `text` in quotes, with control characters escaped. Other bytes go out as they are. */
 void gg_print_json_string(FILE *out, const char *text);
 
-/* What ends a noun of which there are `count`. */
+/* The ending of a noun of which there are `count`: "s" or nothing. */
 static inline const char *gg_plural(size_t count)
 {
     return count == 1 ? "" : "s";

@@ -7,6 +7,7 @@
 #include "base/simd.h"
 #include "kernels/cuda/device.h"
 
+/* What a buffer on the GPU is kept for: the potential's mesh, or the tables of energies. */
 typedef enum { GG_MESH_BUFFER, GG_TABLES_BUFFER, GG_BUFFER_USES } gg_buffer_use;
 
 /* What a context keeps on its GPU from call to call. Each part is opened on first use. */

@@ -6,20 +6,21 @@
 #include "kernels/geometry/scalar.h"
 
 enum {
-    DROPPED = -1, /* in place of a binned atom's index */
-    MIN_HEAP = 8, /* atoms in a bin; fewer cost the field less to keep than to look through */
+    DROPPED = -1,    /* in place of a binned atom's index */
+    CROWDED_BIN = 8, /* atoms; in a bin with fewer, dropping would cost more than it saves */
 };
 
 static const double ATOMS_PER_BIN = 2;
 
 /* How far inside another an atom must lie to be dropped, in Å. The first is more than float32
- * rounding can undo. The second takes in atoms that touch or coincide, whatever the rounding. */
-static const double BURIED_DEPTH[] = {[GG_DROP_HEAPS] = 1e-3, [GG_DROP_ALL_BURIED] = -1e-7};
+ * rounding can undo. The second also drops atoms that touch from inside or coincide. */
+static const double BURIED_DEPTH[] = {
+    [GG_DROP_IN_CROWDED_BINS] = 1e-3, [GG_DROP_ALL_BURIED] = -1e-7};
 
 /* The Voronoi cell lies within |x . b| <= |b|² / 2 for each basis vector b, which bounds its
  * fractional coordinates. In a Minkowski-reduced basis they are also under 3/2 (Nguyen and Stehlé,
  * ACM Transactions on Algorithms 5, 2009). */
-static void measure_cell(gg_lattice *lattice)
+static void measure_extents(gg_lattice *lattice)
 {
     gg_matrix reciprocal = gg_matrix_transpose(&lattice->inverse);
     for (int i = 0; i < 3; i++) {
@@ -32,8 +33,8 @@ static void measure_cell(gg_lattice *lattice)
     }
 }
 
-/* Bins are as near to cubes as the cell allows. The shortest axis comes first, so that what a thin
- * cell cannot take goes to the longer ones. */
+/* Cuts the cell into about `wanted` bins, as near to cubes as it allows. The shortest axis comes
+ * first, so that if it has room for only one bin, the longer axes get more. */
 static void choose_bins(gg_lattice *lattice, double wanted)
 {
     double span =
@@ -48,8 +49,8 @@ static void choose_bins(gg_lattice *lattice, double wanted)
 }
 
 /* The atom's bin, and its position wrapped into the reduced cell. */
-static size_t place(const gg_lattice *lattice, const gg_matrix *to_reduced, const gg_atom *atom,
-                    double position[3])
+static size_t find_bin(const gg_lattice *lattice, const gg_matrix *to_reduced, const gg_atom *atom,
+                       double position[3])
 {
     double frac[3];
     size_t number = 0;
@@ -62,13 +63,14 @@ static size_t place(const gg_lattice *lattice, const gg_matrix *to_reduced, cons
     return number;
 }
 
+/* A counting sort of the atoms that block, by bin. */
 static void sort_atoms(const gg_framework *framework, const gg_matrix *cell, gg_cell_list *bins)
 {
     gg_matrix to_reduced = gg_matrix_product(cell, &bins->lattice.inverse);
     double position[3];
     for (size_t i = 0; i < framework->atom_count; i++)
         if (framework->atoms[i].blocks)
-            bins->start[place(&bins->lattice, &to_reduced, &framework->atoms[i], position)]++;
+            bins->start[find_bin(&bins->lattice, &to_reduced, &framework->atoms[i], position)]++;
     for (size_t number = 0; number < gg_bin_count(bins); number++)
         bins->start[number + 1] += bins->start[number];
 
@@ -77,7 +79,7 @@ static void sort_atoms(const gg_framework *framework, const gg_matrix *cell, gg_
         const gg_atom *atom = &framework->atoms[i];
         if (!atom->blocks)
             continue;
-        size_t number = place(&bins->lattice, &to_reduced, atom, position);
+        size_t number = find_bin(&bins->lattice, &to_reduced, atom, position);
         bins->atoms[--bins->start[number]] = (gg_binned_atom){
             {position[0], position[1], position[2]}, (float)atom->radius, (int32_t)i};
     }
@@ -104,7 +106,7 @@ gridgen_status gg_cell_list_build_with(const gg_framework *framework, const gg_m
         lattice->largest_radius = gg_max_f32(lattice->largest_radius, (float)atom->radius);
     }
     lattice->first_reach = (float)(1.25 * cbrt(gg_cell_volume(cell) / lattice->atom_count));
-    measure_cell(lattice);
+    measure_extents(lattice);
     choose_bins(lattice, bin_count > 0 ? bin_count : lattice->atom_count / ATOMS_PER_BIN);
 
     bins->start = calloc(gg_bin_count(bins) + 1, sizeof *bins->start);
@@ -146,14 +148,14 @@ static bool is_inside_any(const gg_cell_list *bins, const gg_atom *atoms,
     return false;
 }
 
-/* Each atom is first tried against the largest of its bin, so a heap takes one look an atom.
- * Returns whether any is buried. */
+/* Marks the buried atoms of a bin, and returns whether there are any. Each is first tried against
+ * the largest of the bin, so that many atoms at one place take one comparison each. */
 static bool mark_buried(gg_cell_list *bins, size_t number, const gg_atom *atoms,
                         gg_buried_atoms which, const gg_progress *progress)
 {
     gg_binned_atom *begin = &bins->atoms[bins->start[number]];
     gg_binned_atom *end = &bins->atoms[bins->start[number + 1]];
-    if (end - begin < (which == GG_DROP_HEAPS ? MIN_HEAP : 1))
+    if (end - begin < (which == GG_DROP_IN_CROWDED_BINS ? CROWDED_BIN : 1))
         return false;
     gg_binned_atom largest = *begin;
     for (const gg_binned_atom *atom = begin; atom < end; atom++)

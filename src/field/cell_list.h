@@ -13,8 +13,8 @@ typedef struct {
     gg_binned_atom *atoms; /* owned */
 } gg_cell_list;
 
-/* `cell` is the framework's own or a rotated copy; positions and the reduced cell are in its frame.
- * The caller frees `bins`, after a failure too. */
+/* Lists the atoms that block. `cell` is the framework's own or a rotated copy; positions and the
+ * reduced cell are in its frame. The caller frees `bins`, after a failure too. */
 gridgen_status gg_cell_list_build(const gg_framework *framework, const gg_matrix *cell,
                                   gg_cell_list *bins, gridgen_error *err);
 
@@ -24,11 +24,11 @@ gridgen_status gg_cell_list_build_with(const gg_framework *framework, const gg_m
 
 /* Which of the atoms that lie inside another are dropped. */
 typedef enum {
-    /* Those 0.001 Å inside the largest of a crowded bin, which culling by distance cannot thin.
-     * This is quick, and drops no atom that could tie for the nearest in float32. */
-    GG_DROP_HEAPS,
-    /* All that stick out of another by under 1e-7 Å. Of equal atoms at one place the first stays.
-     */
+    /* Those at least 0.001 Å inside the largest atom of a crowded bin. Culling by distance would
+     * keep them all. This is quick, and drops no atom that could tie for the nearest in float32. */
+    GG_DROP_IN_CROWDED_BINS,
+    /* All that stick out of another by less than 1e-7 Å. Of equal atoms at one place, the first
+     * stays. */
     GG_DROP_ALL_BURIED,
 } gg_buried_atoms;
 

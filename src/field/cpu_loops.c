@@ -2,9 +2,13 @@
 
 #include "kernels/geometry/distance/point.h"
 
+/* Inlined into each of the wrappers at the end, and so compiled for its vector instructions. */
 #define LOOP static inline __attribute__((always_inline))
 
-enum { SHEET = GG_LEAF * GG_LEAF, GROUP = 4 };
+enum {
+    SHEET = GG_LEAF * GG_LEAF, /* points of a leaf that have the same j */
+    GROUP = 4,                 /* the most atoms that share a square root */
+};
 
 /* A leaf's values as [j][i * GG_LEAF + k]: vectors run across a and c, and step b, which lies
  * along z, costs one addition. */
@@ -70,6 +74,7 @@ LOOP void cull(const gg_constants *constants, const gg_grid_tile *tile, const fl
         may_be_nearest[n] = gg_may_be_nearest_f32(
             &shape, &reference, (gg_sphere_f32){x[n] - ox, y[n] - oy, z[n] - oz, radius[n]});
 
+    /* Lists those that are kept, without branches and four at a time. */
     int32_t count = 0;
     for (int32_t n = 0; n < padded; n += 4) {
         for (int32_t m = n; m < n + 4; m++) {
@@ -82,6 +87,7 @@ LOOP void cull(const gg_constants *constants, const gg_grid_tile *tile, const fl
     to->count = count;
 }
 
+/* From the point that lies `rise` Å along z from (x, y, z) to the atom's centre. */
 LOOP float squared_distance(float x, float y, float z, float rise, const gg_sphere_f32 *atom)
 {
     float dx = x - atom->x, dy = y - atom->y, dz = z - atom->z + rise;
@@ -105,7 +111,7 @@ LOOP int32_t take_group(gg_candidates *atoms, int32_t first, const float corner[
     return taken;
 }
 
-/* Roots cost most, so atoms of one radius are compared by squared distance and share one.
+/* Square roots cost most, so atoms of one radius are compared by squared distance and share a root.
  * `count` is a constant, which leaves the loop over lanes as the only one. */
 LOOP void try_group(const gg_leaf_sheet *sheet, const float rise[GG_LEAF],
                     const gg_sphere_f32 *group, int count, int32_t first_lane, int32_t end_lane,
@@ -188,7 +194,7 @@ LOOP leaf_place place_of(const gg_sampling *grid, const int32_t leaf[3], const g
                         gg_min_int(GG_LEAF, grid->shape[2] - leaf[2])};
 }
 
-/* The rows lie too far apart for the processor to foresee them. */
+/* The rows lie too far apart for the processor's own prefetching. */
 LOOP void prefetch_rows(const float *distance, leaf_place place)
 {
     const float *plane = distance + place.first + place.length - 1;

@@ -22,7 +22,7 @@ static inline gg_sphere_f32 gg_candidate_at(const gg_candidates *list, int32_t n
     return (gg_sphere_f32){list->x[n], list->y[n], list->z[n], list->radius[n]};
 }
 
-/* Where a leaf's points with j = 0 lie, in Å from its first point. */
+/* The first sheet of a leaf: where its points with j = 0 lie, in Å from its first point. */
 typedef struct {
     alignas(64) float x[GG_LEAF * GG_LEAF]; /* indexed by i * GG_LEAF + k */
     float y[GG_LEAF * GG_LEAF], z[GG_LEAF * GG_LEAF];
@@ -38,7 +38,8 @@ typedef struct {
                  gg_candidates *from, gg_candidates *to);
 
     /* Stores the points of a leaf that lie in the slab, and widens the slab's range.
-     * `leaf` is the index of its first point, and `corner` the place. Uses up `atoms`. */
+     * `leaf` is the index of its first point, and `corner` its position in Å. It overwrites
+     * `atoms`. */
     void (*fill_leaf)(const gg_sampling *grid, const gg_leaf_sheet *sheet, const int32_t leaf[3],
                       const float corner[3], gg_candidates *atoms, gg_slab *slab);
 } gg_cpu_loops;

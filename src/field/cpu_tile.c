@@ -202,13 +202,15 @@ bool gg_cpu_fill_tile(gg_cpu_worker *worker, const int32_t first[3], const int32
 {
     const gg_field_args *args = worker->args;
     worker->outer = gg_tile_at(&args->constants.grid, first, size);
-    if (args->method == GG_METHOD_TILED || (args->method == GG_METHOD_POINTWISE &&
-                                            gg_keeps_precision(&args->constants, &worker->outer))) {
+    const bool is_tiled = args->method == GG_METHOD_TILED;
+    const bool may_cull = is_tiled || (args->method == GG_METHOD_POINTWISE &&
+                                       gg_keeps_precision(&args->constants, &worker->outer));
+    if (may_cull) {
         double centre[3];
         gg_bin_box of_centre;
         const gg_bin_box bins = bins_of_tile(worker, centre, &of_centre);
-        if (args->method == GG_METHOD_TILED ||
-            product(bins.count) < product(of_centre.count) * product(worker->outer.count))
+        const double bins_point_by_point = product(of_centre.count) * product(worker->outer.count);
+        if (is_tiled || product(bins.count) < bins_point_by_point)
             return gather(worker, bins, centre) && descend(worker, 0, first, size);
     }
     fill_point_by_point(worker, &worker->outer, NULL);

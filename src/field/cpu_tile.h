@@ -15,8 +15,9 @@ typedef struct {
     gg_leaf_sheet sheet;
     const gg_field_args *args;
     const gg_cpu_loops *loops;
-    gg_slab slab; /* the shared arrays, with the range of this worker's points */
-    gg_grid_tile outer, leaf;
+    gg_slab slab;       /* the shared arrays, with the range of this worker's points */
+    gg_grid_tile outer; /* the whole tile that is being filled */
+    gg_grid_tile leaf;  /* the shape by which every leaf is culled */
     gg_candidates lists[GG_CPU_LISTS];
 } gg_cpu_worker;
 

@@ -9,7 +9,8 @@
 /* The most atom images that a tile should gather. */
 static const double CPU_TILE_IMAGES = 4000, GPU_TILE_IMAGES = 1200;
 
-enum { SMALLEST_GPU_TILE = 16 * 16 * 16, LARGEST_GPU_TILE = 32 * 32 * 32 };
+enum { SMALLEST_GPU_TILE = 16 * 16 * 16, LARGEST_GPU_TILE = 32 * 32 * 32 }; /* points */
+enum { GPU_SLAB_BYTES = 16 << 20, SLAB_BYTES_PER_THREAD = 2 << 20 };
 
 static gridgen_status open_gpu_field(gg_gpu *gpu, gridgen_error *err)
 {
@@ -29,7 +30,7 @@ static gridgen_status load_on_gpu(gg_distance_field *field, const gridgen_grid *
     gg_field_plan_tile(&field->plan,
                        (int32_t)fmax(SMALLEST_GPU_TILE, fmin(points, LARGEST_GPU_TILE)),
                        GPU_TILE_IMAGES, field->tile);
-    field->slab_planes = gg_field_plan_slab_planes(&field->plan, field->tile[0], 16 << 20);
+    field->slab_planes = gg_field_plan_slab_planes(&field->plan, field->tile[0], GPU_SLAB_BYTES);
 
     GG_TRY(open_gpu_field(gpu, err));
     field->on_gpu = gpu->field;
@@ -51,17 +52,19 @@ gridgen_status gg_distance_open(gg_distance_field *field, const gg_framework *fr
     gg_field_plan_tile(&field->plan, GG_CPU_TILE_POINTS, CPU_TILE_IMAGES, field->tile);
     gg_field_plan_shrink_tile(&field->plan, field->tile);
     /* Small slabs stay in the cache until they are written; each thread still gets many tiles. */
-    field->slab_planes = gg_field_plan_slab_planes(&field->plan, field->tile[0],
-                                                   (size_t)backend->pool.threads << 21);
+    field->slab_planes = gg_field_plan_slab_planes(
+        &field->plan, field->tile[0], (size_t)backend->pool.threads * SLAB_BYTES_PER_THREAD);
     return GRIDGEN_OK;
 }
 
-/* In parts, which bounds the card's scratch memory and lets the work be cancelled. */
+/* Fills the slab in parts, which bounds the card's scratch memory and lets the work be cancelled.
+ */
 static gridgen_status fill_on_gpu(gg_distance_field *field, const gg_progress *progress,
                                   gg_slab *slab, const gridgen_gpu_memory *memory,
                                   gridgen_error *err)
 {
     const int32_t *shape = field->plan.args.constants.grid.shape;
+    /* With no copy to the host, the tiled kernel is so quick that parts can be larger. */
     const bool is_quick = memory && field->plan.args.method == GG_METHOD_TILED;
     const int32_t part_planes = field->slab_planes * (is_quick ? 16 : 1);
     gg_cuda_fault fault;
@@ -104,7 +107,7 @@ void gg_distance_close(gg_distance_field *field, gg_backend *backend)
 
 /* ---- Many frameworks in a launch ---- */
 
-/* The host prepares the next launch while the card works on one. */
+/* The frameworks of one launch. The host prepares the next while the card works on this. */
 typedef struct {
     gg_field_source *source;
     void *data;
@@ -155,8 +158,9 @@ gridgen_status gg_distance_fill_many(gg_backend *backend, gg_field_source *sourc
                                      size_t count, size_t points, float *out,
                                      const gridgen_gpu_memory *memory, gridgen_error *err)
 {
-    const double most_points = 1 << 26, most_frameworks = 512;
-    const size_t size = (size_t)fmax(1, fmin(most_frameworks, most_points / (double)points));
+    const double most_frameworks = 512;
+    const size_t size =
+        (size_t)fmax(1, fmin(most_frameworks, GG_MOST_LAUNCH_POINTS / (double)points));
     GG_TRY(open_gpu_field(backend->gpu, err));
     launch_group group = {.source = source,
                           .data = data,
@@ -224,7 +228,7 @@ gridgen_status gg_distance_at_points(const gg_framework *framework, gg_backend *
     point_loop loop = {&bins, points, count, distances};
     gridgen_status status = gg_cell_list_build(framework, &framework->cell, &bins, err);
     if (status == GRIDGEN_OK) {
-        gg_cell_list_drop_buried(&bins, framework, GG_DROP_HEAPS, NULL);
+        gg_cell_list_drop_buried(&bins, framework, GG_DROP_IN_CROWDED_BINS, NULL);
         if (backend->gpu)
             status = fill_points_on_gpu(&loop, backend, err);
         else if (!gg_parallel_for(&backend->pool, "distances",

@@ -5,10 +5,10 @@
 #include "field/backend.h"
 #include "field/field_plan.h"
 
-/* A field that is ready to be filled. It must not move while it is open. */
+/* A field that is ready to be filled. It must not move in memory while it is open. */
 typedef struct {
     gg_field_plan plan;
-    int32_t tile[3];
+    int32_t tile[3];              /* points along each axis */
     int32_t slab_planes;          /* a good number of planes to fill at a time */
     struct gg_cuda_field *on_gpu; /* taken from the backend's GPU, or NULL */
 } gg_distance_field;
@@ -30,8 +30,11 @@ void gg_distance_close(gg_distance_field *field, gg_backend *backend);
 typedef gridgen_status gg_field_source(void *data, size_t index, const gg_framework **framework,
                                        gridgen_grid *grid, gridgen_error *err);
 
-/* Fills `out` with the fields of `count` frameworks, whose grids all have `points` points in one
- * shape. The backend has a GPU, which takes many in each launch. */
+/* The most points, of all its grids together, that one launch takes. */
+enum { GG_MOST_LAUNCH_POINTS = 1 << 26 };
+
+/* Fills `out` with the fields of `count` frameworks, whose grids all have one shape with `points`
+ * points. The backend has a GPU, which takes many grids in each launch. */
 gridgen_status gg_distance_fill_many(gg_backend *backend, gg_field_source *source, void *data,
                                      size_t count, size_t points, float *out,
                                      const gridgen_gpu_memory *memory, gridgen_error *err);

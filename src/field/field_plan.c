@@ -9,7 +9,7 @@ gg_matrix gg_frame_along(const double along_z[3], const double in_yz[3])
     gg_copy(along_z, z);
     gg_cross(in_yz, z, x);
     gg_cross(z, x, y);
-    gg_cross(y, z, x); /* again, so that it is square to both however alike they are */
+    gg_cross(y, z, x); /* again, for right angles even if the two are nearly parallel */
     for (int i = 0; i < 3; i++) {
         double length = gg_length(axes.row[i]);
         for (int k = 0; k < 3; k++)
@@ -59,7 +59,8 @@ bool gg_keeps_precision(const gg_constants *constants, const gg_grid_tile *tile)
     return tile->radius <= fmax(32, gg_length(constants->lattice.cell.row[2]) / 6);
 }
 
-static bool leaves_pay(const gg_constants *constants)
+/* False if the grid is so coarse that the points of a leaf share few atoms. */
+static bool is_worth_tiling(const gg_constants *constants)
 {
     gg_grid_tile leaf = gg_first_leaf(&constants->grid);
     gg_grid_tile point = first_tile(constants, (const int32_t[]){1, 1, 1});
@@ -67,6 +68,7 @@ static bool leaves_pay(const gg_constants *constants)
            typical_images(constants, &leaf) <= 200 * typical_images(constants, &point);
 }
 
+/* Fills gg_field_args.direct_atoms, for all `count` atoms of the framework. */
 static gridgen_status list_direct_atoms(gg_field_plan *plan, size_t count, gridgen_error *err)
 {
     const gg_lattice *lattice = &plan->bins.lattice;
@@ -96,7 +98,7 @@ gridgen_status gg_field_plan_build(const gg_framework *framework, const gridgen_
     if (kernel == GG_KERNEL_DIRECT)
         GG_TRY(list_direct_atoms(plan, framework->atom_count, err));
     else
-        gg_cell_list_drop_buried(&plan->bins, framework, GG_DROP_HEAPS, NULL);
+        gg_cell_list_drop_buried(&plan->bins, framework, GG_DROP_IN_CROWDED_BINS, NULL);
 
     gg_constants constants = {plan->bins.lattice, sampling_of(grid, &frame, &plan->bins.lattice)};
     plan->args = (gg_field_args){
@@ -105,9 +107,9 @@ gridgen_status gg_field_plan_build(const gg_framework *framework, const gridgen_
         .bin_count = gg_bin_count(&plan->bins),
         .direct_atoms = plan->direct_atoms,
         .direct_count = (int32_t)framework->atom_count,
-        .method = kernel == GG_KERNEL_DIRECT ? GG_METHOD_DIRECT
-                  : leaves_pay(&constants)   ? GG_METHOD_TILED
-                                             : GG_METHOD_POINTWISE,
+        .method = kernel == GG_KERNEL_DIRECT    ? GG_METHOD_DIRECT
+                  : is_worth_tiling(&constants) ? GG_METHOD_TILED
+                                                : GG_METHOD_POINTWISE,
         .wants_nearest = wants_nearest,
     };
     return GRIDGEN_OK;
@@ -177,7 +179,7 @@ int32_t gg_field_plan_slab_planes(const gg_field_plan *plan, int32_t tile_planes
     size_t plane_bytes = (size_t)shape[1] * (size_t)gg_whole_leaves(shape[2]) * sizeof(float) *
                          (plan->args.wants_nearest ? 2 : 1);
     size_t layer = (size_t)tile_planes;
-    if (plan->args.method != GG_METHOD_TILED) { /* slow work, whose progress should show */
+    if (plan->args.method != GG_METHOD_TILED) { /* slow, so small slabs show progress */
         layer =
             plane_bytes * layer > wanted_bytes || plan->args.method == GG_METHOD_DIRECT ? 1 : layer;
         wanted_bytes /= 8;

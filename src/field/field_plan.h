@@ -31,10 +31,12 @@ void gg_field_plan_free(gg_field_plan *plan);
 void gg_field_plan_tile(const gg_field_plan *plan, int32_t most_points, double most_images,
                         int32_t size[3]);
 
-/* Offsets within a tile are float32, so its size is bound by the precision promised. */
+/* Whether the tile is small enough for float32 offsets within it to keep the precision that
+ * docs/field.md promises. */
 bool gg_keeps_precision(const gg_constants *constants, const gg_grid_tile *tile);
 
-/* Where a leaf is too large for that, gives a smaller tile that is not, if there is one. */
+/* On a grid that is too coarse for tiling, gives the largest tile of 8³, 4³ or 2³ points that keeps
+ * that precision. Otherwise `size` stays as it is. */
 void gg_field_plan_shrink_tile(const gg_field_plan *plan, int32_t size[3]);
 
 /* How many planes to compute at a time, for slabs of about `wanted_bytes` that hold whole layers of

@@ -10,6 +10,7 @@
 /* Points along each edge of the smallest tile. */
 enum { GG_LEAF = 8, GG_LEAF_POINTS = GG_LEAF * GG_LEAF * GG_LEAF };
 
+/* Rounds up to a multiple of GG_LEAF. */
 GG_SHARED int32_t gg_whole_leaves(int32_t points)
 {
     return GG_DIVIDE_UP(points, GG_LEAF) * GG_LEAF;
@@ -32,7 +33,7 @@ GG_SHARED gg_sphere_f32 gg_seen_from(gg_sphere_f32 s, const float place[3])
     return moved;
 }
 
-/* Where (i, j, k) steps lead, in Å. The frame makes three of the nine terms zero. */
+/* Where (i, j, k) steps lead, in Å. In gg_sampling's frame, three of the nine terms are zero. */
 GG_SHARED void gg_step_offset(const gg_sampling *grid, float i, float j, float k, float out[3])
 {
     out[0] = i * grid->step[0][0];
@@ -138,7 +139,7 @@ typedef struct {
     float towards[3]; /* unit vector from the tile's centre; 0 if the atom is there */
     float distance;   /* between the two centres */
     float radius;
-    float bulge; /* twice the most that its distance exceeds its tangent plane in the tile */
+    float bulge; /* Å; twice the most by which its distance exceeds that of its tangent plane */
 } gg_reference_atom_f32;
 
 /* `atom` is relative to the tile's centre. */
@@ -156,7 +157,8 @@ GG_SHARED gg_reference_atom_f32 gg_reference_atom_in(const gg_grid_tile *tile, g
 }
 
 /* False only if `atom`, relative to the tile's centre, loses to the reference at every point of the
- * tile by more than rounding. Without branches or roots, so that it vectorises. */
+ * tile by more than rounding. It has no branches or roots, so that it vectorises. In the inequality
+ * of docs/field.md, `larger_by` is δ and `level` is t. */
 GG_SHARED int gg_may_be_nearest_f32(const gg_grid_tile *tile,
                                     const gg_reference_atom_f32 *reference, gg_sphere_f32 atom)
 {
