@@ -14,8 +14,9 @@ if TYPE_CHECKING:
 class Adsorption(Section):
     """What `gridgen adsorption --json` gives under `adsorption`, as attributes.
 
-    They are the settings, and `guests`, which has a `Result` for each guest. Those of a single
-    guest, such as `henry`, are attributes too, as are the command's other keys, such as `density`.
+    They are the settings, and `guests`, which has a `Result` for each guest. If there is only one
+    guest, its values, such as `henry`, are attributes too. So are the command's other keys, such as
+    `density`.
     """
 
     def __getattr__(self, name: str) -> Any:

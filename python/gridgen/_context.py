@@ -9,7 +9,7 @@ from . import _library as library
 
 T = TypeVar("T")
 
-_POLL_SECONDS = 0.1  # a signal that another thread has caught does not end a wait
+_POLL_SECONDS = 0.1  # a signal that reaches another thread does not wake this one, so it polls
 _GRACE_SECONDS = 0.5  # for cancelled work to end; reading a file cannot be cancelled
 
 # Each thread's context between calls. A forked child may use it: the library refuses it the GPU.
@@ -24,7 +24,8 @@ def new_context(progress: object = None) -> library.Context:
 
 
 def run(work: Callable[[library.Context], T]) -> T:
-    """Calls `work` with this thread's context. A call that fails takes the context with it."""
+    """Calls `work` with this thread's context. After a failure that context is dropped, since it
+    may be cancelled or still in use."""
     context = vars(_idle).pop("context", None) or new_context()
     outcome = run_in(context, work)
     _idle.context = context
@@ -41,7 +42,7 @@ def run_in(context: library.Context, work: Callable[[library.Context], T]) -> T:
     unfinished = threading.Lock()
     unfinished.acquire()
 
-    def help_out() -> None:
+    def do_work() -> None:
         try:
             outcomes.append(work(context))
         except BaseException as failure:
@@ -51,9 +52,9 @@ def run_in(context: library.Context, work: Callable[[library.Context], T]) -> T:
 
     try:
         try:
-            _thread.start_new_thread(help_out, ())  # a third of the cost of a threading.Thread
+            _thread.start_new_thread(do_work, ())  # a third of the cost of a threading.Thread
         except RuntimeError:  # at a limit on threads, or while Python exits
-            help_out()
+            do_work()
         while not unfinished.acquire(timeout=_POLL_SECONDS):
             pass
     except BaseException:

@@ -3,7 +3,6 @@
 import ctypes
 import math
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 import numpy as np
@@ -21,7 +20,7 @@ from ._keywords import (
     PotentialKeywords,
 )
 from ._options import Options, options_for, takes
-from ._result import Result, copy_of, in_signs
+from ._result import Result, copy_of, unit_symbols
 from ._structure import Structure
 
 if TYPE_CHECKING:
@@ -35,8 +34,8 @@ Out = TypeVar("Out")
 class Field:
     """A quantity on a grid. Point (i, j, k) lies at `origin + [i, j, k] @ step`.
 
-    NumPy takes it for its values. The keys of `gridgen run --json` that describe it, such as `min`,
-    `max` and `backend`, are attributes.
+    NumPy's functions treat it as the array `values`. The keys of `gridgen run --json` that describe
+    it, such as `min`, `max` and `backend`, are attributes.
     """
 
     values: NDArray[np.float32]
@@ -55,6 +54,7 @@ class Field:
     """The values and all that were computed with them, under their names in HDF5."""
     structure: Structure
     """The atoms that it was computed from."""
+    _stacked_labels: NDArray[np.int32] | None = None
 
     def __init__(
         self, structure: Structure, grid: library.Grid, plan: Result, arrays: list[NDArray[Any]]
@@ -78,13 +78,17 @@ class Field:
         """Each point's nearest atom, as an index into `structure`; None without `nearest=True`."""
         return self.arrays.get("nearest")
 
-    @cached_property
+    @property
     def labels(self) -> NDArray[np.int32] | None:
         """Each point's channel or pocket, as an index into the probe's `regions` from `pores`; -1
         where the probe does not fit. Several probes add a first axis. None without `labels=True`.
         """
-        found = [array for name, array in self.arrays.items() if name.endswith("/label")]
-        return np.stack(found) if len(found) > 1 else found[0] if found else None
+        found = [array for name, array in self.arrays.items() if name.startswith("pores/")]
+        if len(found) < 2:
+            return found[0] if found else None
+        if self._stacked_labels is None:
+            self._stacked_labels = np.stack(found)
+        return self._stacked_labels
 
     def __getattr__(self, name: str) -> Any:
         if not name.startswith("_"):
@@ -105,7 +109,7 @@ class Field:
     def __repr__(self) -> str:
         shape = " × ".join(map(str, self.shape))
         steps = ", ".join(f"{length:.4g}" for length in np.linalg.norm(self.step, axis=1))
-        units = f" in{in_signs(self.units)}" if self.units else ""
+        units = f" in{unit_symbols(self.units)}" if self.units else ""
         return f"<Field of {self.name!r}: {self.quantity}{units}, {shape} points, steps {steps} Å>"
 
     def to_xarray(self) -> "xarray.DataArray":
@@ -236,20 +240,22 @@ def fields(
     if options.guest_count() > 1:
         raise ValueError("`fields` fills one array, so it takes one `guest`; call it for each")
     quantity = b"energy" if options.guest_count() else b"distance"
-    held = _structures_of(list(many(structures)), options)
-    count = len(held)
-    shape = (count, *(options.grid_shape() or (0, 0, 0)))  # the library refuses the latter
+    converted = _structures_of(list(many(structures)), options)
+    count = len(converted)
+    if not (grid_shape := options.grid_shape()):
+        raise ValueError("equal grids need a `shape`")
+    shape = (count, *grid_shape)
     out = np.empty(shape, np.float32) if out is None else out
     output = output_in(out)
-    if output.shape != shape and shape[1]:
+    if output.shape != shape:
         raise ValueError(f"`out` must have the shape {shape}, not {output.shape}")
-    turns = None if rotations is None else doubles("rotations", rotations, count, 3, 3)
+    matrices = None if rotations is None else doubles("rotations", rotations, count, 3, 3)
 
     def work(context: library.Context) -> None:
-        addresses = np.array([structure._address for structure in held], np.uintp)
+        addresses = np.array([structure._address for structure in converted], np.uintp)
         library.fill_grids(
             *(context, addresses.ctypes.data, count, options.handle, quantity),
-            None if turns is None else turns.ctypes.data,
+            None if matrices is None else matrices.ctypes.data,
             *(output.address, math.prod(shape), output.memory),
         )
 
@@ -266,13 +272,14 @@ def distance(
     `points` are Cartesian, in Å, inside the cell or not. A shape of (..., 3) gives one of (...).
     """
     options = options_for("distance", DistanceKeywords, keywords)
-    held, places = structure_of(structure, options), doubles("points", points)
+    converted, places = structure_of(structure, options), doubles("points", points)
     if places.shape[-1:] != (3,) and places.shape != (0,):
         raise ValueError(f"`points` must have the shape (..., 3), not {places.shape}")
     found = np.empty(places.shape[:-1] if places.shape[-1] else 0, np.float32)
-    run(
-        lambda context: library.distances(
-            context, held._handle, options.handle, places.ctypes.data, found.size, found.ctypes.data
-        )
-    )
+
+    def work(context: library.Context) -> None:
+        arrays = (places.ctypes.data, found.size, found.ctypes.data)
+        library.distances(context, converted._handle, options.handle, *arrays)
+
+    run(work)
     return found

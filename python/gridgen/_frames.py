@@ -28,7 +28,7 @@ class Frames(Iterator[Structure]):
         run(lambda _: library.frames_open(name, text, options.handle, file))
         self._file: library.FrameFile | None = file
         self._is_backwards = which.count(":") == 2 and "-" in which.split(":")[2]
-        self._held: list[library.Frame] = []
+        self._held: list[library.Frame] = []  # for a negative step; the library goes forwards
 
     def _find(self, context: library.Context) -> "library.Frame | None":
         frame = library.Frame()
@@ -47,7 +47,7 @@ class Frames(Iterator[Structure]):
             return self._held.pop() if self._held else None
 
     def _take_unread(self, most: int, most_bytes: int) -> list[library.Frame]:
-        """For workers to parse. Empty only at the end."""
+        """The next frames, not yet parsed, for `screen`'s workers. Empty only at the end."""
 
         def take(context: library.Context) -> list[library.Frame]:
             taken: list[library.Frame] = []
@@ -89,11 +89,13 @@ def frames(
     frames: str | slice = "all",
     **keywords: "Unpack[FramesKeywords]",
 ) -> Iterator[Structure]:
-    """The structures of a file, in one pass and in the memory of one.
+    """The structures of a file, read in one pass and held in memory one at a time.
 
     They are the frames of extended XYZ, XDATCAR or a LAMMPS dump, a PDB file's models, or a CIF's
     blocks. `frames` picks some, as a slice or as text such as "100::10"; the others are not parsed.
-    A negative step holds the text of all that it picks. A damaged frame raises a ValueError, after
-    which the iterator can go on. `screen` takes the iterator, and gives such a frame an error row.
+    With a negative step, the text of all those frames is held in memory.
+
+    A damaged frame raises a ValueError, after which the iterator can go on. `screen` takes the
+    iterator, and gives such a frame an error row.
     """
     return Frames(path, _slice_text(frames), options_for("frames", FramesKeywords, keywords))

@@ -1,4 +1,4 @@
-"""All that may stand for a structure."""
+"""Turning paths and other packages' objects into structures."""
 
 import json
 import math
@@ -45,7 +45,8 @@ def _is_pymatgen(source: object) -> bool:
 
 
 def _pymatgen_json(source: Any) -> str:
-    """What the library reads of `as_dict()`, which is slow and may hold any object."""
+    """The parts of `as_dict()` that the library reads. That method itself is slow, and its result
+    may hold objects that JSON cannot."""
 
     def element(species: Any) -> str:
         return str(getattr(getattr(species, "element", species), "name", species.symbol))  # D too
@@ -74,7 +75,7 @@ def _pymatgen_json(source: Any) -> str:
 
 
 def _check_labels(structure: Structure, options: Options) -> None:
-    """A structure keeps the radii that its labels and types gave, as its atoms' own."""
+    """Refuses to change radii by label or type, which became the atoms' own when they were read."""
     for key, text in options.reading.items() - structure._reading.items():
         values = (text, structure._reading.get(key, text))
         if any(Options({key: value}).has_label_radii() for value in values):

@@ -72,7 +72,7 @@ def _declare(name: str, returns: Any, *takes: Any, is_long: bool = False) -> Cal
 
 
 def _declare_fallible(name: str, *takes: Any, is_long: bool = False) -> Callable[..., None]:
-    """A function that returns a status, as one that raises. It is called without the error."""
+    """Wraps a function that returns a status: the wrapper supplies `err`, and raises on failure."""
     function = _declare(name, c_int, *takes, c_char_p, is_long=is_long)
 
     def call(*arguments: Any) -> None:
@@ -121,7 +121,7 @@ class Context(_Owned):
 
 
 def allocated(pointer: Any) -> Any:
-    """What a function has returned that gives NULL without memory."""
+    """Passes a new handle on, or raises if it is NULL, which means that memory ran out."""
     if not pointer:
         raise MemoryError
     return pointer
@@ -168,6 +168,7 @@ choose_backend = _declare_fallible(
     "choose_backend", OptionValues, c_void_p, c_void_p, c_size_t, c_void_p, is_long=True
 )
 
+# The first three arguments of most calls that compute.
 _JOB = (Context, Atoms, OptionValues)
 analyse = _declare_fallible("analyse", *_JOB, POINTER(Tree), is_long=True)
 columns = _declare_fallible("columns", OptionValues, POINTER(Tree))

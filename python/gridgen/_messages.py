@@ -17,6 +17,7 @@ ARRAY_NAMES = {
     "charge": "charges",
 }
 
+# By gridgen_status. Any other is a RuntimeError.
 _EXCEPTIONS: dict[int, Callable[[str], Exception]] = {
     1: ValueError,
     2: lambda message: FileNotFoundError(errno.ENOENT, message),

@@ -22,7 +22,7 @@ _ROWS: dict[str, library.Option] = {
 
 
 class Options:
-    """The library's options with these values, which are JSON."""
+    """The library's options. `given` has the values that are not defaults, each as JSON text."""
 
     def __init__(self, given: Mapping[str, str]) -> None:
         self.handle = library.allocated(library.options_new(None))
@@ -51,7 +51,7 @@ class Options:
         return int(library.options_number(self.handle, b"guest"))
 
     def listed_radii(self) -> str:
-        """A value for `radii` that needs no file."""
+        """The radii as a JSON object that lists them, so that their file is no longer needed."""
         tree = self._describe(library.READING)
         return json_of(library.result_find(tree, b"radii"))
 

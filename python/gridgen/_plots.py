@@ -7,7 +7,7 @@ from matplotlib import pyplot
 from matplotlib.axes import Axes
 from matplotlib.colors import TwoSlopeNorm
 
-from ._result import in_signs
+from ._result import unit_symbols
 
 if TYPE_CHECKING:
     from ._field import Field
@@ -49,7 +49,7 @@ def draw_plane(field: "Field", axis: str, index: int | None, ax: Axes | None) ->
     mesh = ax.pcolormesh(x, y, values, cmap="RdBu", norm=norm, rasterized=True)
     if low < 0 < high and min(values.shape) > 1:
         ax.contour(*np.moveaxis(centres, -1, 0), values, [0], colors="black", linewidths=0.6)
-    units = in_signs(field.units).strip()
+    units = unit_symbols(field.units).strip()
     bar = pyplot.colorbar(mesh, ax=ax, label=f"{field.quantity} ({units})")
     bar.ax.set_yscale("linear")
     names = "abc" if field.is_periodic else "xyz"

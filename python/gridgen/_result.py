@@ -1,4 +1,4 @@
-"""The library's trees of results, as Python objects. No name of a result is written here."""
+"""The library's trees of results, as Python objects. Their names all come from the library."""
 
 import ctypes
 import math
@@ -16,7 +16,7 @@ _NUMBERS: dict[int, tuple[Any, Any, Any]] = {
     library.INT32: (ctypes.c_int32, np.int32, np.int32),
     library.BOOLEAN: (ctypes.c_int32, np.int32, np.bool_),
 }
-_UNIT_SIGNS = {"angstrom": "Å", "^2": "²", "^3": "³", " degree": "°"}
+_UNIT_SYMBOLS = {"angstrom": "Å", "^2": "²", "^3": "³", " degree": "°"}
 
 
 class _Named:
@@ -100,10 +100,10 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def in_signs(units: str | None) -> str:
-    """Units to follow a number, such as " Å²" for "angstrom^2"."""
+def unit_symbols(units: str | None) -> str:
+    """Units as they are written after a number, such as " Å²" for "angstrom^2"."""
     text = f" {units}" if units else ""
-    for word, sign in _UNIT_SIGNS.items():
+    for word, sign in _UNIT_SYMBOLS.items():
         text = text.replace(word, sign)
     return text
 
@@ -114,11 +114,11 @@ def _indented(lines: Iterator[str]) -> str:
 
 def _shown(value: Any, units: str | None = None) -> str:
     if isinstance(value, float):
-        return f"{value:.6g}{in_signs(units)}"
+        return f"{value:.6g}{unit_symbols(units)}"
     if isinstance(value, np.ndarray) and value.ndim == 1 and value.size <= 6:
-        return f"[{', '.join(map(_shown, value.tolist()))}]{in_signs(units)}"
+        return f"[{', '.join(map(_shown, value.tolist()))}]{unit_symbols(units)}"
     if isinstance(value, np.ndarray):
-        return f"<array of {' × '.join(map(str, value.shape))}>{in_signs(units)}"
+        return f"<array of {' × '.join(map(str, value.shape))}>{unit_symbols(units)}"
     if isinstance(value, list) and value and isinstance(value[0], Result):
         return f"[{_indented(f'{item!r},' for item in value)}]"
     return repr(value)

@@ -22,10 +22,11 @@ if TYPE_CHECKING:
 
 Arrays = Mapping[str, ArrayLike]  # under the library's names
 
-_QUICK_BYTES = 1 << 20  # of a file or arrays; less is read before anyone could press Ctrl-C
+# A file or arrays under this size are read so quickly that Ctrl-C needs no helper thread.
+_QUICK_BYTES = 1 << 20
 
-# Keywords that hold again whenever a structure is made anew from its atoms. The others have done
-# their work, as a space group has. Only the radii can be changed afterwards.
+# The keywords that are applied again when a structure is remade from its atoms, as after pickling.
+# The others, such as a space group, must apply only once. Only the radii can be changed afterwards.
 _RADII = ("radii", "radius")
 _LASTING = (*_RADII, "disorder", "solvent")
 
@@ -42,7 +43,7 @@ class Structure:
     _address: int  # the handle's, for lists of many
     _reading: dict[str, str]  # the keywords that made it, as JSON
     _description: Result  # after pickling, the original's, whose warnings name the file's sites
-    _warning_count: int  # of the handle
+    _warning_count: int  # how many the handle has; an analysis lists those before its own
     _fetched_arrays: dict[str, NDArray[Any]] | None = None
 
     @takes(AtomKeywords)
@@ -236,7 +237,7 @@ class Structure:
 
     @property
     def weights(self) -> NDArray[np.float64]:
-        """How many atoms each stands for, with the sites that yield to it; 0 unless it blocks."""
+        """Each atom's occupancy plus that of the lesser forms it stands for; 0 unless it blocks."""
         return self._arrays["weight"]
 
     def to_ase(self) -> "ase.Atoms":
