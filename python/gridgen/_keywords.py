@@ -71,7 +71,7 @@ class FieldKeywords(TypedDict, total=False):
     labels: bool | None
     guest: str | Sequence[str] | None
     temperature: float | None
-    force_field: str | PathLike[str] | Mapping[str, Sequence[float]] | NDArray[Any] | None
+    force_field: str | PathLike[str] | Mapping[str, Sequence[float]] | None
     cutoff: float | None
     shifted: bool | None
     tail: bool | None
@@ -99,7 +99,7 @@ class FieldsKeywords(TypedDict, total=False):
     kernel: str | None
     guest: str | Sequence[str] | None
     temperature: float | None
-    force_field: str | PathLike[str] | Mapping[str, Sequence[float]] | NDArray[Any] | None
+    force_field: str | PathLike[str] | Mapping[str, Sequence[float]] | None
     cutoff: float | None
     shifted: bool | None
     tail: bool | None
@@ -128,7 +128,7 @@ class EnergyKeywords(TypedDict, total=False):
     kernel: str | None
     guest: str | Sequence[str] | None
     temperature: float | None
-    force_field: str | PathLike[str] | Mapping[str, Sequence[float]] | NDArray[Any] | None
+    force_field: str | PathLike[str] | Mapping[str, Sequence[float]] | None
     cutoff: float | None
     shifted: bool | None
     tail: bool | None
@@ -155,6 +155,7 @@ class PotentialKeywords(TypedDict, total=False):
     size: float | Sequence[float] | NDArray[Any] | None
     origin: float | Sequence[float] | NDArray[Any] | None
     kernel: str | None
+    force_field: str | PathLike[str] | Mapping[str, Sequence[float]] | None
     radii: str | PathLike[str] | Mapping[str, float | str] | None
     radius: str | Mapping[str, float] | None
     format: str | None
@@ -194,7 +195,7 @@ class AdsorptionKeywords(TypedDict, total=False):
     blocking: bool | None
     guest: str | Sequence[str] | None
     temperature: float | None
-    force_field: str | PathLike[str] | Mapping[str, Sequence[float]] | NDArray[Any] | None
+    force_field: str | PathLike[str] | Mapping[str, Sequence[float]] | None
     cutoff: float | None
     shifted: bool | None
     tail: bool | None
@@ -224,7 +225,7 @@ class ScreenKeywords(TypedDict, total=False):
     blocking: bool | None
     guest: str | Sequence[str] | None
     temperature: float | None
-    force_field: str | PathLike[str] | Mapping[str, Sequence[float]] | NDArray[Any] | None
+    force_field: str | PathLike[str] | Mapping[str, Sequence[float]] | None
     cutoff: float | None
     shifted: bool | None
     tail: bool | None
