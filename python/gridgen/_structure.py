@@ -237,7 +237,7 @@ class Structure:
 
     @property
     def weights(self) -> NDArray[np.float64]:
-        """Each atom's occupancy plus that of the lesser forms it stands for; 0 unless it blocks."""
+        """Each atom's factor in energies, with the sites that it stands for; 0 unless it blocks."""
         return self._arrays["weight"]
 
     def to_ase(self) -> "ase.Atoms":

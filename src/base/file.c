@@ -49,8 +49,7 @@ gridgen_status gg_file_open(const char *path, gg_file *file, gridgen_error *err)
     return status;
 }
 
-/* If a file is cut short, gzread gives all that there is, and the failure comes with the next call.
- */
+/* If a file is cut short, gzread gives all that there is, and only the next call fails. */
 gridgen_status gg_file_read(gg_file *file, char *bytes, size_t room, size_t *got,
                             gridgen_error *err)
 {

@@ -57,8 +57,7 @@ gridgen_status gg_distance_open(gg_distance_field *field, const gg_framework *fr
     return GRIDGEN_OK;
 }
 
-/* Fills the slab in parts, which bounds the card's scratch memory and lets the work be cancelled.
- */
+/* Works in parts, which bounds the card's scratch memory and lets the work be cancelled. */
 static gridgen_status fill_on_gpu(gg_distance_field *field, const gg_progress *progress,
                                   gg_slab *slab, const gridgen_gpu_memory *memory,
                                   gridgen_error *err)
