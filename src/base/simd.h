@@ -15,6 +15,9 @@
 #define GG_FOR_EACH_SIMD(DEFINE) DEFINE(baseline, (), 4)
 #endif
 
+/* Marks such a loop. It is inlined into a wrapper for each set, and takes on its instructions. */
+#define GG_SIMD_LOOP static inline __attribute__((always_inline))
+
 #define GG_SIMD_CONSTANT(name, attributes, lanes) GG_SIMD_##name,
 typedef enum { GG_FOR_EACH_SIMD(GG_SIMD_CONSTANT) GG_SIMD_COUNT } gg_simd;
 

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LOOP static inline __attribute__((always_inline))
-
 enum { PADDING = 32 };
 
 /* Å to the dummy atom. The product of two sixth powers of it still fits a float. */
@@ -74,7 +72,8 @@ static bool reserve_atoms(gg_atom_list *list, size_t needed, int32_t type_count)
 }
 
 /* Drops the found atoms that are out of the box's reach, and sorts the rest by counting. */
-LOOP void sort_by_type(const gg_energy_args *args, const gg_point_box *box, gg_atom_list *list)
+GG_SIMD_LOOP void sort_by_type(const gg_energy_args *args, const gg_point_box *box,
+                               gg_atom_list *list)
 {
     int32_t counts[GG_OUTSIDE], *restrict end = list->type_end;
     gg_pick_atoms(list, list->found, list->count, (const float[3]){0}, box, 0, args->cutoff, true,
@@ -98,8 +97,8 @@ LOOP void sort_by_type(const gg_energy_args *args, const gg_point_box *box, gg_a
     list->z[count] = FAR_AWAY;
 }
 
-LOOP bool gather(const gg_energy_args *args, const double centre[3], const gg_point_box *box,
-                 gg_atom_list *list)
+GG_SIMD_LOOP bool gather(const gg_energy_args *args, const double centre[3],
+                         const gg_point_box *box, gg_atom_list *list)
 {
     double frac[3];
     gg_energy_point(args, centre, frac);

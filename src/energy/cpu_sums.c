@@ -4,14 +4,12 @@
 
 #include "kernels/geometry/energy/brick_nodes.h"
 
-#define LOOP static inline __attribute__((always_inline))
-
 enum { ROWS = 4, MOST_LANES = 16, SHEET = GG_TILE_EDGE * GG_TILE_EDGE };
 
 /* The r⁶ of an atom beyond the cut-off. It adds nothing, and its square still fits a float. */
 static const float FAR_SIXTH = 1e18f;
 
-LOOP float squared(float x)
+GG_SIMD_LOOP float squared(float x)
 {
     return x * x;
 }
@@ -39,8 +37,8 @@ typedef struct {
 } loop_form;
 
 /* `places` are in steps from the centre. */
-LOOP void lay_out_cube(const gg_matrix *step, double scale, const float *places, int edge,
-                       const float offset[3], point_cube *cube)
+GG_SIMD_LOOP void lay_out_cube(const gg_matrix *step, double scale, const float *places, int edge,
+                               const float offset[3], point_cube *cube)
 {
     float *const axes[3] = {cube->x, cube->y, cube->z};
     for (int axis = 0; axis < 3; axis++) {
@@ -58,8 +56,8 @@ LOOP void lay_out_cube(const gg_matrix *step, double scale, const float *places,
 
 /* Division costs most, so two atoms share one: 1/a + 1/b is (a + b) / ab, and 1/a² + 1/b² is its
  * square less 2 / ab. */
-LOOP void add_two(float first, float second, float limit, int sums_kept, int row, int lane,
-                  power_sums *sums)
+GG_SIMD_LOOP void add_two(float first, float second, float limit, int sums_kept, int row, int lane,
+                          power_sums *sums)
 {
     const float a = sums_kept == UNCUT || first < limit ? first * first * first : FAR_SIXTH;
     const float b = sums_kept == UNCUT || second < limit ? second * second * second : FAR_SIXTH;
@@ -70,7 +68,7 @@ LOOP void add_two(float first, float second, float limit, int sums_kept, int row
         sums->count[row][lane] += (first < limit ? 1.f : 0.f) + (second < limit ? 1.f : 0.f);
 }
 
-LOOP void add_quantum(float square, float limit, int row, int lane, power_sums *sums)
+GG_SIMD_LOOP void add_quantum(float square, float limit, int row, int lane, power_sums *sums)
 {
     const float second = square < limit ? 1 / square : 0, sixth = second * second * second;
     sums->sixth[row][lane] += sixth;
@@ -81,8 +79,9 @@ LOOP void add_quantum(float square, float limit, int row, int lane, power_sums *
 }
 
 /* For a vector of points from `first` on, and the rows above it. */
-LOOP void sum_powers(const point_cube *cube, loop_form form, int first, const gg_atom_list *list,
-                     const int32_t *picked, int32_t count, float limit, power_sums *sums)
+GG_SIMD_LOOP void sum_powers(const point_cube *cube, loop_form form, int first,
+                             const gg_atom_list *list, const int32_t *picked, int32_t count,
+                             float limit, power_sums *sums)
 {
     const int sheet = form.edge * form.edge;
     const float *x = &cube->x[first % sheet], *y = &cube->y[first % sheet], *z = &cube->z[first];
@@ -109,8 +108,8 @@ LOOP void sum_powers(const point_cube *cube, loop_form form, int first, const gg
     }
 }
 
-LOOP void add_energies(const power_sums *sums, loop_form form, const gg_pair_terms *terms, int g,
-                       int32_t count, float *restrict values)
+GG_SIMD_LOOP void add_energies(const power_sums *sums, loop_form form, const gg_pair_terms *terms,
+                               int g, int32_t count, float *restrict values)
 {
     const float huge = 1e25f; /* keeps an infinite sum from making NaN of a term that is 0 */
     const float repulsion = terms->repulsion[g], attraction = terms->attraction[g];
@@ -133,9 +132,9 @@ LOOP void add_energies(const power_sums *sums, loop_form form, const gg_pair_ter
 }
 
 /* Adds `count` picked atoms of one type to each guest's values. */
-LOOP void add_type(const gg_energy_args *args, const point_cube *cube, loop_form form,
-                   const gg_atom_list *list, int32_t *picked, int32_t count,
-                   const gg_pair_terms *terms, float *values)
+GG_SIMD_LOOP void add_type(const gg_energy_args *args, const point_cube *cube, loop_form form,
+                           const gg_atom_list *list, int32_t *picked, int32_t count,
+                           const gg_pair_terms *terms, float *values)
 {
     const int sheet = form.edge * form.edge, points = form.edge * sheet;
     const int32_t next = picked[count];
@@ -167,8 +166,8 @@ static int32_t count_before(const int32_t *picked, int32_t count, int32_t end)
 }
 
 /* Adds the `count` picked atoms of a zone, type by type. */
-LOOP void add_zone(const gg_energy_args *args, const point_cube *cube, int edge, int lanes,
-                   const gg_atom_list *list, int zone, int32_t count, float *values)
+GG_SIMD_LOOP void add_zone(const gg_energy_args *args, const point_cube *cube, int edge, int lanes,
+                           const gg_atom_list *list, int zone, int32_t count, float *values)
 {
     int32_t *picked = list->picked[zone];
     for (int32_t type = 0, taken; count > 0; type++, picked += taken, count -= taken) {
@@ -189,14 +188,14 @@ LOOP void add_zone(const gg_energy_args *args, const point_cube *cube, int edge,
     }
 }
 
-LOOP void start_values(const gg_energy_args *args, int points, float *values)
+GG_SIMD_LOOP void start_values(const gg_energy_args *args, int points, float *values)
 {
     for (int g = 0; g < args->guest_count; g++)
         for (int n = 0; n < points; n++)
             values[g * points + n] = args->tail[g];
 }
 
-LOOP bool is_all_above(const float *values, int count, float ceiling)
+GG_SIMD_LOOP bool is_all_above(const float *values, int count, float ceiling)
 {
     int32_t below = 0;
     for (int n = 0; n < count; n++)
@@ -204,7 +203,7 @@ LOOP bool is_all_above(const float *values, int count, float ceiling)
     return !below;
 }
 
-LOOP void cap_values(float *values, int count)
+GG_SIMD_LOOP void cap_values(float *values, int count)
 {
     for (int n = 0; n < count; n++)
         values[n] = gg_capped(values[n]);
@@ -224,8 +223,9 @@ typedef struct {
     float energies[GG_PASS_GUESTS][GG_NODE_LANES];
 } brick_nodes;
 
-LOOP void add_type_to_nodes(const gg_energy_args *args, const gg_atom_list *list, int32_t *picked,
-                            int32_t count, const gg_pair_terms *terms, brick_nodes *nodes)
+GG_SIMD_LOOP void add_type_to_nodes(const gg_energy_args *args, const gg_atom_list *list,
+                                    int32_t *picked, int32_t count, const gg_pair_terms *terms,
+                                    brick_nodes *nodes)
 {
     const float *x = nodes->place[0], *y = nodes->place[1], *z = nodes->place[2];
     const int32_t next = picked[count];
@@ -255,8 +255,9 @@ LOOP void add_type_to_nodes(const gg_energy_args *args, const gg_atom_list *list
 }
 
 /* Adds the atoms of the zone GG_INSIDE, as brick_nodes.h describes. */
-LOOP void add_through_nodes(const gg_energy_args *args, const gg_atom_list *list, int32_t count,
-                            const float offset[3], int32_t level, float *restrict values)
+GG_SIMD_LOOP void add_through_nodes(const gg_energy_args *args, const gg_atom_list *list,
+                                    int32_t count, const float offset[3], int32_t level,
+                                    float *restrict values)
 {
     brick_nodes nodes = {0};
     for (int axis = 0; axis < 3; axis++) {
@@ -283,8 +284,8 @@ LOOP void add_through_nodes(const gg_energy_args *args, const gg_atom_list *list
 /* Their atoms are summed at every point; those of GG_INSIDE are interpolated. */
 static const int EXACT_ZONES[] = {GG_NEAR, GG_AT_EDGE};
 
-LOOP void sum_brick(const gg_energy_args *args, gg_atom_list *list, const float offset[3],
-                    int32_t level, float ceiling, float *values, int lanes)
+GG_SIMD_LOOP void sum_brick(const gg_energy_args *args, gg_atom_list *list, const float offset[3],
+                            int32_t level, float ceiling, float *values, int lanes)
 {
     static const float PLACES[] = {-1.5f, -0.5f, 0.5f, 1.5f};
     const int value_count = args->guest_count * GG_BRICK_POINTS;
@@ -307,7 +308,8 @@ LOOP void sum_brick(const gg_energy_args *args, gg_atom_list *list, const float 
 }
 
 /* Interpolates from a tile's nodes to its points, along one axis at a time from the last. */
-LOOP void add_interpolated(const gg_tile_shape *shape, const float *nodes, float *restrict values)
+GG_SIMD_LOOP void add_interpolated(const gg_tile_shape *shape, const float *nodes,
+                                   float *restrict values)
 {
     enum { N = GG_TILE_NODES, E = GG_TILE_EDGE };
     float rows[N * N][E] = {{0}}, sheets[N][SHEET] = {{0}};
@@ -326,8 +328,8 @@ LOOP void add_interpolated(const gg_tile_shape *shape, const float *nodes, float
                 values[i * SHEET + lane] += shape->shares[i][node] * sheets[node][lane];
 }
 
-LOOP void sum_tile(const gg_energy_args *args, gg_atom_list *list, const float offset[3],
-                   const gg_tile_shape *shape, float *values, int lanes)
+GG_SIMD_LOOP void sum_tile(const gg_energy_args *args, gg_atom_list *list, const float offset[3],
+                           const gg_tile_shape *shape, float *values, int lanes)
 {
     static const float PLACES[] = {-3.5f, -2.5f, -1.5f, -0.5f, 0.5f, 1.5f, 2.5f, 3.5f};
     const int value_count = args->guest_count * GG_TILE_POINTS;

@@ -1,10 +1,8 @@
 #include "energy/ewald_loops.h"
 
-#define LOOP static inline __attribute__((always_inline))
-
 enum { SIDE = GG_CPU_TILE_SIDE, ROW = GG_TILE_ROW, BLOCK_COLUMNS = 4, LISTED_CHARGES = 512 };
 
-LOOP void multiply_block(const gg_matrix_job *job, size_t column, size_t strip)
+GG_SIMD_LOOP void multiply_block(const gg_matrix_job *job, size_t column, size_t strip)
 {
     float sums[BLOCK_COLUMNS][GG_STRIP] = {{0}};
     const float *in = job->in + column, *factors = job->factors + strip * job->rows * GG_STRIP;
@@ -25,7 +23,7 @@ LOOP void multiply_block(const gg_matrix_job *job, size_t column, size_t strip)
     }
 }
 
-LOOP void multiply(const gg_matrix_job *job, size_t task)
+GG_SIMD_LOOP void multiply(const gg_matrix_job *job, size_t task)
 {
     const size_t first = task * GG_TASK_COLUMNS;
     for (size_t strip = 0; strip * GG_STRIP < job->parts * job->outputs; strip++)
@@ -40,8 +38,8 @@ typedef struct {
     int begin_i, end_i, end_j, length;
 } tile_part;
 
-LOOP void add_charges(const gg_ewald_args *args, int i, int j, const gg_sphere_f32 *charges,
-                      int32_t count, float screened[ROW])
+GG_SIMD_LOOP void add_charges(const gg_ewald_args *args, int i, int j, const gg_sphere_f32 *charges,
+                              int32_t count, float screened[ROW])
 {
     const float start = gg_row_start(args, SIDE, i, j, 0), y = gg_row_start(args, SIDE, i, j, 1),
                 z = gg_row_start(args, SIDE, i, j, 2);
@@ -63,8 +61,8 @@ LOOP void add_charges(const gg_ewald_args *args, int i, int j, const gg_sphere_f
         screened[k] = sums[k];
 }
 
-LOOP void sum_screened(const gg_ewald_args *args, const tile_part *part,
-                       float screened[SIDE][SIDE][ROW])
+GG_SIMD_LOOP void sum_screened(const gg_ewald_args *args, const tile_part *part,
+                               float screened[SIDE][SIDE][ROW])
 {
     const gg_charge_tile tile = gg_charge_tile_at(args, part->first, SIDE, ROW);
     gg_sphere_f32 charges[LISTED_CHARGES];
@@ -76,8 +74,8 @@ LOOP void sum_screened(const gg_ewald_args *args, const tile_part *part,
     }
 }
 
-LOOP void interpolate_aligned(const gg_ewald_args *args, const tile_part *part, int span,
-                              float smooth[SIDE][SIDE][ROW])
+GG_SIMD_LOOP void interpolate_aligned(const gg_ewald_args *args, const tile_part *part, int span,
+                                      float smooth[SIDE][SIDE][ROW])
 {
     float weights[GG_MESH_SPAN][ROW];
     gg_mesh_stencil along[2][SIDE];
@@ -104,7 +102,7 @@ LOOP void interpolate_aligned(const gg_ewald_args *args, const tile_part *part, 
     }
 }
 
-LOOP void fill_tile(const gg_potential_slab *slab, const tile_part *part)
+GG_SIMD_LOOP void fill_tile(const gg_potential_slab *slab, const tile_part *part)
 {
     const gg_ewald_args *args = slab->args;
     float screened[SIDE][SIDE][ROW] = {{{0}}}, smooth[SIDE][SIDE][ROW];
@@ -127,7 +125,7 @@ LOOP void fill_tile(const gg_potential_slab *slab, const tile_part *part)
 }
 
 /* Tiles lie where they do in the whole grid, so that no value depends on the slabs. */
-LOOP void fill_tiles(const gg_potential_slab *slab, size_t index)
+GG_SIMD_LOOP void fill_tiles(const gg_potential_slab *slab, size_t index)
 {
     const int32_t *shape = slab->args->shape, across = GG_DIVIDE_UP(shape[1], SIDE);
     tile_part part = {.first = {(slab->first_plane / SIDE + (int32_t)(index / across)) * SIDE,
@@ -141,7 +139,7 @@ LOOP void fill_tiles(const gg_potential_slab *slab, size_t index)
     }
 }
 
-LOOP void fill_row(const gg_potential_slab *slab, size_t row)
+GG_SIMD_LOOP void fill_row(const gg_potential_slab *slab, size_t row)
 {
     const int32_t *shape = slab->args->shape;
     for (int32_t k = 0; k < shape[2]; k++)

@@ -4,10 +4,8 @@
 #include "energy/cuda.h"
 #include "kernels/energy/charges.h"
 
-#define LOOP static inline __attribute__((always_inline))
-
-LOOP void fill_bricks(const gg_molecule_args *args, const gg_brick *bricks, size_t count,
-                      float ceiling, float *values)
+GG_SIMD_LOOP void fill_bricks(const gg_molecule_args *args, const gg_brick *bricks, size_t count,
+                              float ceiling, float *values)
 {
     gg_axis_list list;
     for (int molecule = 0; molecule < args->count; molecule++)
@@ -22,7 +20,7 @@ typedef struct {
     gg_energy_slab slab;
 } slab_loop;
 
-LOOP void fill_row(const slab_loop *loop, size_t row)
+GG_SIMD_LOOP void fill_row(const slab_loop *loop, size_t row)
 {
     gg_axis_list list;
     for (int molecule = 0; molecule < loop->args->count; molecule++)

@@ -2,9 +2,6 @@
 
 #include "kernels/geometry/distance/point.h"
 
-/* Inlined into each of the wrappers at the end, and so compiled for its vector instructions. */
-#define LOOP static inline __attribute__((always_inline))
-
 enum {
     SHEET = GG_LEAF * GG_LEAF, /* points of a leaf that have the same j */
     GROUP = 4,                 /* the most atoms that share a square root */
@@ -22,7 +19,7 @@ typedef struct {
     int32_t begin, end;
 } plane_span;
 
-LOOP void put(const gg_candidates *list, int32_t n, gg_sphere_f32 sphere, int32_t index)
+GG_SIMD_LOOP void put(const gg_candidates *list, int32_t n, gg_sphere_f32 sphere, int32_t index)
 {
     list->x[n] = sphere.x;
     list->y[n] = sphere.y;
@@ -31,7 +28,7 @@ LOOP void put(const gg_candidates *list, int32_t n, gg_sphere_f32 sphere, int32_
     list->index[n] = index;
 }
 
-LOOP void gather(const gg_binned_atom *atoms, const gg_bin_run *bins, gg_candidates *to)
+GG_SIMD_LOOP void gather(const gg_binned_atom *atoms, const gg_bin_run *bins, gg_candidates *to)
 {
     const gg_bin_run run = *bins;
     const gg_candidates list = *to;
@@ -41,7 +38,7 @@ LOOP void gather(const gg_binned_atom *atoms, const gg_bin_run *bins, gg_candida
 }
 
 /* Fills the list's last vector with atoms too far away to win, so that no loop needs a tail. */
-LOOP int32_t pad(const gg_candidates *list, int32_t lanes)
+GG_SIMD_LOOP int32_t pad(const gg_candidates *list, int32_t lanes)
 {
 #pragma omp simd
     for (int32_t n = 0; n < lanes; n++) {
@@ -51,8 +48,8 @@ LOOP int32_t pad(const gg_candidates *list, int32_t lanes)
     return (list->count + lanes - 1) & -lanes;
 }
 
-LOOP void cull(const gg_constants *constants, const gg_grid_tile *tile, const float offset[3],
-               gg_candidates *from, gg_candidates *to, int32_t lanes)
+GG_SIMD_LOOP void cull(const gg_constants *constants, const gg_grid_tile *tile,
+                       const float offset[3], gg_candidates *from, gg_candidates *to, int32_t lanes)
 {
     const float *x = from->x, *y = from->y, *z = from->z, *radius = from->radius;
     const float ox = offset[0], oy = offset[1], oz = offset[2];
@@ -88,7 +85,8 @@ LOOP void cull(const gg_constants *constants, const gg_grid_tile *tile, const fl
 }
 
 /* From the point that lies `rise` Å along z from (x, y, z) to the atom's centre. */
-LOOP float squared_distance(float x, float y, float z, float rise, const gg_sphere_f32 *atom)
+GG_SIMD_LOOP float squared_distance(float x, float y, float z, float rise,
+                                    const gg_sphere_f32 *atom)
 {
     float dx = x - atom->x, dy = y - atom->y, dz = z - atom->z + rise;
     return dx * dx + dy * dy + dz * dz;
@@ -96,8 +94,8 @@ LOOP float squared_distance(float x, float y, float z, float rise, const gg_sphe
 
 /* Takes up to GROUP atoms with the radius of the one at `first` into `group`. The atoms passed
  * over end up after the first `taken` places. Returns that count. */
-LOOP int32_t take_group(gg_candidates *atoms, int32_t first, const float corner[3],
-                        gg_sphere_f32 group[GROUP])
+GG_SIMD_LOOP int32_t take_group(gg_candidates *atoms, int32_t first, const float corner[3],
+                                gg_sphere_f32 group[GROUP])
 {
     int32_t taken = 1;
     group[0] = gg_seen_from(gg_candidate_at(atoms, first), corner);
@@ -113,9 +111,9 @@ LOOP int32_t take_group(gg_candidates *atoms, int32_t first, const float corner[
 
 /* Square roots cost most, so atoms of one radius are compared by squared distance and share a root.
  * `count` is a constant, which leaves the loop over lanes as the only one. */
-LOOP void try_group(const gg_leaf_sheet *sheet, const float rise[GG_LEAF],
-                    const gg_sphere_f32 *group, int count, int32_t first_lane, int32_t end_lane,
-                    leaf_values *values)
+GG_SIMD_LOOP void try_group(const gg_leaf_sheet *sheet, const float rise[GG_LEAF],
+                            const gg_sphere_f32 *group, int count, int32_t first_lane,
+                            int32_t end_lane, leaf_values *values)
 {
 #pragma omp simd
     for (int32_t lane = first_lane; lane < end_lane; lane++) {
@@ -132,9 +130,9 @@ LOOP void try_group(const gg_leaf_sheet *sheet, const float rise[GG_LEAF],
     }
 }
 
-LOOP void find_distances(const gg_leaf_sheet *sheet, const float rise[GG_LEAF],
-                         const float corner[3], gg_candidates *atoms, plane_span planes,
-                         leaf_values *values, int32_t lanes)
+GG_SIMD_LOOP void find_distances(const gg_leaf_sheet *sheet, const float rise[GG_LEAF],
+                                 const float corner[3], gg_candidates *atoms, plane_span planes,
+                                 leaf_values *values, int32_t lanes)
 {
     const int32_t first_lane = planes.begin * GG_LEAF & -lanes;
     const int32_t end_lane = (planes.end * GG_LEAF + lanes - 1) & -lanes;
@@ -153,8 +151,9 @@ LOOP void find_distances(const gg_leaf_sheet *sheet, const float rise[GG_LEAF],
 }
 
 /* The same distances, bit for bit, and whose they are. */
-LOOP void find_nearest(const gg_leaf_sheet *sheet, const float rise[GG_LEAF], const float corner[3],
-                       const gg_candidates *atoms, leaf_values *values)
+GG_SIMD_LOOP void find_nearest(const gg_leaf_sheet *sheet, const float rise[GG_LEAF],
+                               const float corner[3], const gg_candidates *atoms,
+                               leaf_values *values)
 {
     memset(values->nearest, 0, sizeof values->nearest);
     for (int32_t n = 0; n < atoms->count; n++) {
@@ -179,7 +178,8 @@ typedef struct {
     int32_t rows, length;
 } leaf_place;
 
-LOOP leaf_place place_of(const gg_sampling *grid, const int32_t leaf[3], const gg_slab *slab)
+GG_SIMD_LOOP leaf_place place_of(const gg_sampling *grid, const int32_t leaf[3],
+                                 const gg_slab *slab)
 {
     plane_span planes = {gg_max_int(0, slab->first_plane - leaf[0]),
                          gg_min_int(GG_LEAF, slab->first_plane + slab->planes - leaf[0])};
@@ -195,7 +195,7 @@ LOOP leaf_place place_of(const gg_sampling *grid, const int32_t leaf[3], const g
 }
 
 /* The rows lie too far apart for the processor's own prefetching. */
-LOOP void prefetch_rows(const float *distance, leaf_place place)
+GG_SIMD_LOOP void prefetch_rows(const float *distance, leaf_place place)
 {
     const float *plane = distance + place.first + place.length - 1;
     if (place.rows < GG_LEAF)
@@ -206,8 +206,8 @@ LOOP void prefetch_rows(const float *distance, leaf_place place)
 }
 
 /* Copies `width` four-byte values of each row, from `column` on. */
-LOOP void store_columns(void *array, const void *values, leaf_place place, int32_t rows,
-                        int32_t column, int32_t width)
+GG_SIMD_LOOP void store_columns(void *array, const void *values, leaf_place place, int32_t rows,
+                                int32_t column, int32_t width)
 {
     typedef float __attribute__((may_alias)) value;
     typedef value row __attribute__((vector_size(GG_LEAF * sizeof(value)), aligned(4), may_alias));
@@ -223,7 +223,7 @@ LOOP void store_columns(void *array, const void *values, leaf_place place, int32
 }
 
 /* Constant widths make each piece of a row one instruction. */
-LOOP void store_leaf(void *array, const void *values, leaf_place place)
+GG_SIMD_LOOP void store_leaf(void *array, const void *values, leaf_place place)
 {
     if (place.length == GG_LEAF && place.rows == GG_LEAF)
         store_columns(array, values, place, GG_LEAF, 0, GG_LEAF);
@@ -237,7 +237,7 @@ LOOP void store_leaf(void *array, const void *values, leaf_place place)
         store_columns(array, values, place, place.rows, place.length & 6, 1);
 }
 
-LOOP void widen_range(const leaf_values *values, leaf_place place, gg_slab *slab)
+GG_SIMD_LOOP void widen_range(const leaf_values *values, leaf_place place, gg_slab *slab)
 {
     float low[GG_LEAF], high[GG_LEAF];
     for (int k = 0; k < GG_LEAF; k++)
@@ -263,8 +263,9 @@ LOOP void widen_range(const leaf_values *values, leaf_place place, gg_slab *slab
     slab->max = most;
 }
 
-LOOP void fill_leaf(const gg_sampling *grid, const gg_leaf_sheet *sheet, const int32_t leaf[3],
-                    const float corner[3], gg_candidates *atoms, gg_slab *slab, int32_t lanes)
+GG_SIMD_LOOP void fill_leaf(const gg_sampling *grid, const gg_leaf_sheet *sheet,
+                            const int32_t leaf[3], const float corner[3], gg_candidates *atoms,
+                            gg_slab *slab, int32_t lanes)
 {
     const leaf_place place = place_of(grid, leaf, slab);
     prefetch_rows(slab->distance, place);
