@@ -1,8 +1,6 @@
 /* Frameworks from a caller's arrays, and the weights that energies use. */
 #include "check.h"
 
-#include <string.h>
-
 #include "read/read.h"
 
 #define ARRAY(name, ...)                                                                           \
@@ -27,8 +25,8 @@ static gridgen_status read_arrays(const gridgen_array *arrays, size_t count,
 
 enum { COUNT = 9 };
 
-/* Zinc; a doubled oxygen; a split carbon, each half with its hydrogen; and a mixed site on a tie.
- */
+/* Zinc; a doubled oxygen; a split carbon, each half with its hydrogen; and a site that silicon and
+ * aluminium share equally. */
 static const gridgen_array DISORDERED[] = {
     BOX,
     ARRAY("position", 5, 5, 5, 7, 5.3, 5, 7, 4.7, 5, 3, 5.4, 5, 3, 4.6, 5, 2.6, 6.3, 5, 2.6, 3.7, 5,
@@ -151,14 +149,14 @@ static void faults_name_the_array_and_atom(void **state)
         {{ARRAY("cell", 9, 0, 0, 0, 9, 0, 0, 0, NAN), places, numbers, ARRAY("mass", 1, 1)},
          "finite"},
         {{places, numbers, ARRAY("mass", 1, 1), ARRAY("radius", 1, 1)}, "there is no cell"},
+        {{box, {"frac", NULL, 0}, {"number", NULL, 0}, {"label", NULL, 0}}, "there are no atoms"},
     };
     for (size_t i = 0; i < GG_COUNT(faults); i++) {
         gg_framework framework = {0};
         gridgen_error err;
         assert_int_equal(read_arrays(faults[i].arrays, 4, (gg_read_options){0}, &framework, &err),
                          GRIDGEN_BAD_INPUT);
-        if (!strstr(err.message, faults[i].words))
-            fail_msg("\"%s\" lacks \"%s\"", err.message, faults[i].words);
+        assert_contains(err.message, faults[i].words);
         gg_framework_free(&framework);
     }
 }

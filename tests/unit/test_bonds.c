@@ -74,8 +74,8 @@ static void bonds_in_thin_vast_and_unreduced_cells(void **state)
     }
 }
 
-/* Carbons 1.5 Å apart along some axes and 6 Å along the others, and a lone oxygen if there is room.
- */
+/* Carbons that are 1.5 Å apart along some axes and 6 Å along the others, and a lone oxygen if there
+ * is room. */
 static void molecules_chains_layers_and_nets(void **state)
 {
     (void)state;
@@ -102,7 +102,7 @@ static void molecules_chains_layers_and_nets(void **state)
     }
 }
 
-static void a_heap_is_given_up(void **state)
+static void too_many_atoms_at_one_place_end_the_search(void **state)
 {
     (void)state;
     gg_framework framework = {.cell = {{{6, 0, 0}, {0, 6, 0}, {0, 0, 6}}}, .atom_count = 200000};
@@ -120,7 +120,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bonds_in_thin_vast_and_unreduced_cells),
         cmocka_unit_test(molecules_chains_layers_and_nets),
-        cmocka_unit_test(a_heap_is_given_up),
+        cmocka_unit_test(too_many_atoms_at_one_place_end_the_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
