@@ -321,6 +321,11 @@ gridgen_status gridgen_choose_backend(gridgen_options *options, const gridgen_st
                                       const gridgen_grid *grid, size_t count, const char **reason,
                                       gridgen_error *err);
 
+/* Gives GRIDGEN_OUT_OF_MEMORY unless this process can fill new arrays of `bytes` in all, within the
+ * free memory and its control group's limit. Ask before allocating a large grid: Linux may grant
+ * the allocation, and kill the process while it is filled. */
+gridgen_status gridgen_check_memory(double bytes, gridgen_error *err);
+
 /* Says that arrays are in a GPU's memory. Wherever one is asked for, NULL means the host's. The
  * work is queued on the stream, after what is there, and has ended when the call returns. */
 typedef struct {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _library as library
 
@@ -29,6 +29,12 @@ def doubles(name: str, values: ArrayLike, *shape: int | None) -> NDArray[np.floa
         wanted = str(shape).replace("None", "n")
         raise ValueError(f"`{name}` must have the shape {wanted}, not {array.shape}")
     return array if array.flags.aligned else array.copy()
+
+
+def new_arrays(shape: tuple[int, ...], *types: DTypeLike) -> list[NDArray[Any]]:
+    """An empty array of each type. NumPy alone may grant more than there is memory to fill."""
+    library.check_memory(math.prod(shape) * sum(np.dtype(each).itemsize for each in types))
+    return [np.empty(shape, each) for each in types]
 
 
 @dataclass

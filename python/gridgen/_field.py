@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _library as library
-from ._arrays import doubles, output_in
+from ._arrays import doubles, new_arrays, output_in
 from ._context import run
 from ._inputs import StructureLike, many, structure_of
 from ._keywords import (
@@ -148,7 +148,7 @@ def compute(structure: Structure, options: Options, quantities: bytes | None) ->
         try:
             library.plan_new(context, structure._handle, options.handle, grid, quantities, plan)
             wanted = copy_of(library.plan_describe(plan), "arrays")
-            arrays = [np.empty(tuple(grid.shape), about.type) for about in wanted]
+            arrays = new_arrays(tuple(grid.shape), *(about.type for about in wanted))
             addresses = (ctypes.c_void_p * len(arrays))(*(array.ctypes.data for array in arrays))
             library.plan_fill(plan, 0, grid.shape[0], addresses, None)
             return Field(structure, grid, copy_of(library.plan_describe(plan)), arrays)
@@ -245,7 +245,7 @@ def fields(
     if not (grid_shape := options.grid_shape()):
         raise ValueError("equal grids need a `shape`")
     shape = (count, *grid_shape)
-    out = np.empty(shape, np.float32) if out is None else out
+    out = new_arrays(shape, np.float32)[0] if out is None else out
     output = output_in(out)
     if output.shape != shape:
         raise ValueError(f"`out` must have the shape {shape}, not {output.shape}")

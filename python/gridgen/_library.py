@@ -175,6 +175,7 @@ columns = _declare_fallible("columns", OptionValues, POINTER(Tree))
 distances = _declare_fallible("distances", *_JOB, c_void_p, c_size_t, c_void_p, is_long=True)
 
 grid_for = _declare_fallible("grid_for", Atoms, OptionValues, POINTER(Grid))
+check_memory = _declare_fallible("check_memory", c_double)
 plan_new = _declare_fallible(
     "plan_new", *_JOB, POINTER(Grid), c_char_p, POINTER(c_void_p), is_long=True
 )

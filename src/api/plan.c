@@ -4,6 +4,7 @@
 
 #include "api/entry.h"
 #include "api/quantity.h"
+#include "base/machine.h"
 #include "base/text.h"
 
 /* In the order of a plan's arrays. The distance is first, since the labels are made from it. */
@@ -28,6 +29,17 @@ gridgen_status gridgen_grid_for(const gridgen_structure *structure, const gridge
     GG_REQUIRE(grid, err);
     return gg_grid_plan(&gg_options_or_defaults(options)->grid, &structure->framework.cell, grid,
                         err);
+}
+
+gridgen_status gridgen_check_memory(double bytes, gridgen_error *err)
+{
+    GG_ENTER(err);
+    if (gg_machine_has_memory(bytes))
+        return GRIDGEN_OK;
+    gg_error_set(err,
+                 "the arrays need %.3g GiB of memory, which is more than this process has left",
+                 bytes / (1 << 30));
+    return GRIDGEN_OUT_OF_MEMORY;
 }
 
 bool gg_plan_wants(const gg_plan_request *request, const char *name, bool is_turned_on)

@@ -1,5 +1,6 @@
 """`field`, `fields` and `distance` on the host, against brute force in float64."""
 
+import os
 import pickle
 
 import gridgen
@@ -68,9 +69,20 @@ def test_a_field_can_be_pickled_and_read():
     assert repr(field) == "<Field of 'one': distance in Å, 2 × 3 × 4 points, steps 3, 2, 1.5 Å>"
 
 
-def test_a_grid_beyond_memory_is_a_memory_error():
-    with pytest.raises(MemoryError):
-        gridgen.field(cube(), shape=5000, backend="cpu")
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: gridgen.field(cube(), shape=5000, nearest=True, backend="cpu"),
+        lambda: gridgen.fields([cube()] * 250, shape=1000, backend="cpu"),
+    ],
+    ids=["field", "fields"],
+)
+def test_grids_beyond_memory_are_refused_before_they_are_allocated(call):
+    """Each needs 10¹² bytes. Where Linux grants any allocation, filling it would kill Python."""
+    if os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") > 1e12:
+        pytest.skip("this machine has that much memory")
+    with pytest.raises(MemoryError, match="931 GiB"):
+        call()
 
 
 @pytest.mark.parametrize("grid", [{"shape": (4, 5, 6)}, {"shape": 7, "size": 9}], ids=str)
