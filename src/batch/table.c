@@ -41,6 +41,8 @@ static gridgen_status format_entry(table_writer *writer, const gg_entry *entry,
         !gg_print_result_line(texts[RESULTS].out, &record))
         status = gg_out_of_memory(err);
     gg_record_free(&record);
+    if (status == GRIDGEN_BAD_INPUT)
+        gg_error_prefix(err, "%s", writer->latest.folder);
     return status;
 }
 

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from batches import batch, column, results
 from outputs import copy_here, dataset, layout, read_cube
-from program import CARBON_RADIUS, ROOT, report
+from program import CARBON_RADIUS, ROOT, refusal, report
 from pytest import approx
 
 KEPT = ROOT / "tests/fixtures/journal-2"
@@ -61,6 +61,13 @@ def test_merge_makes_the_table_and_the_results_from_the_journal():
         Path("batch", name).unlink()
     report("merge", "batch")
     assert results("batch") == results(KEPT / "batch")
+
+
+def test_a_damaged_result_names_the_folder_and_keeps_the_table():
+    journal, table = Path("batch/.gridgen/0-of-1.jsonl"), Path("batch/summary.csv").read_bytes()
+    journal.write_bytes(journal.read_bytes().replace(b'"atoms":', b'"atoms";'))
+    assert "batch: the journal's result for in/md.xyz is damaged" in refusal("merge", "batch")
+    assert Path("batch/summary.csv").read_bytes() == table
 
 
 def test_batch_goes_on_in_the_folder():
