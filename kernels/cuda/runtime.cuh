@@ -3,6 +3,7 @@
 #define GG_KERNELS_CUDA_RUNTIME_CUH
 
 #include <algorithm>
+#include <cstdlib>
 #include <cuda_runtime.h>
 
 #include "kernels/cuda/device.h"
@@ -20,6 +21,15 @@ inline bool gg_cuda_succeeded(cudaError_t code, const char *call, gg_cuda_fault 
         if (!gg_cuda_succeeded(function(__VA_ARGS__), #function, fault))                           \
             return false;                                                                          \
     } while (0)
+
+/* Points `items` at `count` zeroed items in the host's memory, which the caller frees. */
+template <typename T> bool gg_host_allocate(T *&items, size_t count, gg_cuda_fault *fault)
+{
+    items = static_cast<T *>(calloc(count, sizeof(T)));
+    if (!items)
+        *fault = {"calloc", "out of memory", count * sizeof(T)};
+    return items != nullptr;
+}
 
 enum class gg_memory { device, pinned };
 

@@ -102,9 +102,9 @@ bool launch_one(const gg_cuda_field *field, const gg_launch &launch, gg_cuda_fau
 
 bool gg_cuda_field_open(gg_cuda_field **opened, gg_cuda_fault *fault)
 {
-    gg_cuda_field *field = *opened = static_cast<gg_cuda_field *>(calloc(1, sizeof *field));
-    if (!field)
-        return gg_cuda_succeeded(cudaErrorMemoryAllocation, "calloc", fault);
+    if (!gg_host_allocate(*opened, 1, fault))
+        return false;
+    gg_cuda_field *field = *opened;
     GG_CUDA(cudaStreamCreateWithFlags, &field->own_stream, cudaStreamNonBlocking);
     field->stream = field->own_stream;
     return field->range.reserve(1, fault);

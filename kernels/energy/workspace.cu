@@ -4,10 +4,9 @@
 
 bool gg_cuda_energy_open(gg_cuda_energy **opened, bool sleeps, gg_cuda_fault *fault)
 {
-    gg_cuda_energy *workspace = *opened =
-        static_cast<gg_cuda_energy *>(calloc(1, sizeof *workspace));
-    if (!workspace)
-        return gg_cuda_succeeded(cudaErrorMemoryAllocation, "calloc", fault);
+    if (!gg_host_allocate(*opened, 1, fault))
+        return false;
+    gg_cuda_energy *workspace = *opened;
     GG_CUDA(cudaStreamCreateWithFlags, &workspace->stream, cudaStreamNonBlocking);
     GG_CUDA(cudaEventCreateWithFlags, &workspace->finished,
             (sleeps ? cudaEventBlockingSync : 0) | cudaEventDisableTiming);
@@ -37,8 +36,8 @@ struct gg_cuda_buffer {
 bool gg_cuda_buffer_reserve(gg_cuda_buffer **buffer, size_t bytes, void **address,
                             gg_cuda_fault *fault)
 {
-    if (!*buffer && !(*buffer = static_cast<gg_cuda_buffer *>(calloc(1, sizeof **buffer))))
-        return gg_cuda_succeeded(cudaErrorMemoryAllocation, "calloc", fault);
+    if (!*buffer && !gg_host_allocate(*buffer, 1, fault))
+        return false;
     if (!(*buffer)->bytes.reserve(bytes, fault))
         return false;
     *address = (*buffer)->bytes.items;

@@ -107,12 +107,10 @@ void pack(const gg_label_source *source, gg_cuda_labels *labels)
 bool gg_cuda_labels_open(const gg_label_source *source, gg_cuda_labels **opened,
                          gg_cuda_fault *fault)
 {
-    gg_cuda_labels *labels = *opened = static_cast<gg_cuda_labels *>(calloc(1, sizeof *labels));
-    if (labels)
-        labels->probes = static_cast<gg_cuda_labels::probe *>(
-            calloc(source->probe_count, sizeof *labels->probes));
-    if (!labels || !labels->probes)
-        return gg_cuda_succeeded(cudaErrorMemoryAllocation, "calloc", fault);
+    if (!gg_host_allocate(*opened, 1, fault) ||
+        !gg_host_allocate((*opened)->probes, source->probe_count, fault))
+        return false;
+    gg_cuda_labels *labels = *opened;
     labels->space = source->space;
     labels->space.bin_start = nullptr; /* only the making of tiles reads it */
     labels->grid = source->grid;

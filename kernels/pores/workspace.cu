@@ -5,9 +5,9 @@
 
 bool gg_cuda_pores_open(gg_cuda_pores **opened, gg_cuda_fault *fault)
 {
-    gg_cuda_pores *pores = *opened = static_cast<gg_cuda_pores *>(calloc(1, sizeof *pores));
-    if (!pores)
-        return gg_cuda_succeeded(cudaErrorMemoryAllocation, "calloc", fault);
+    if (!gg_host_allocate(*opened, 1, fault))
+        return false;
+    gg_cuda_pores *pores = *opened;
     GG_CUDA(cudaStreamCreateWithFlags, &pores->stream, cudaStreamNonBlocking);
     GG_CUDA(cudaEventCreateWithFlags, &pores->finished,
             cudaEventBlockingSync | cudaEventDisableTiming);
