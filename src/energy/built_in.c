@@ -5,8 +5,6 @@
 #include "crystal/bonds.h"
 #include "energy/force_field.h"
 
-const char *const gg_force_field_names[] = {"auto", "uff", "zeolite", NULL};
-
 /* The Universal Force Field (Rappé et al., 1992), from hydrogen on: the distance of each well in Å,
  * and its depth in kcal/mol. */
 /* clang-format off */

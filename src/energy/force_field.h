@@ -4,6 +4,7 @@
 
 #include <limits.h>
 
+#include "base/force_field_names.h"
 #include "crystal/framework.h"
 
 typedef struct {
@@ -35,11 +36,8 @@ typedef enum {
     GG_FORCE_FIELD_AUTO,
     GG_FORCE_FIELD_UFF,
     GG_FORCE_FIELD_ZEOLITE,
-    GG_FORCE_FIELD_LISTED,
+    GG_FORCE_FIELD_LISTED, /* in a file */
 } gg_force_field_kind;
-
-/* The names of the kinds before GG_FORCE_FIELD_LISTED; ends with NULL. */
-extern const char *const gg_force_field_names[];
 
 /* Plain data. Start from zeros. */
 typedef struct {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/force_field_names.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "crystal/radii.h"
@@ -148,7 +149,7 @@ const char *gg_settings_radii_file(const gg_settings *settings)
 gg_settings_files gg_settings_input_files(const gg_settings *settings)
 {
     const char *force_field = gridgen_options_text(settings->options, "force_field");
-    const bool is_built_in = gg_text_find(force_field, GG_CHOICES("auto", "uff", "zeolite")) >= 0;
+    const bool is_built_in = gg_text_find(force_field, gg_force_field_names) >= 0;
     return (gg_settings_files){{gg_settings_radii_file(settings), is_built_in ? "" : force_field,
                                 settings->config, settings->list}};
 }
