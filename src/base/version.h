@@ -6,6 +6,6 @@
 
 /* Raise it when a release gives other results for the same input and options. A batch then redoes
  * what earlier releases computed. */
-enum { GG_RULES_VERSION = 2 };
+enum { GG_RULES_VERSION = 3 };
 
 #endif
