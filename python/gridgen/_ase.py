@@ -11,6 +11,7 @@ info["_atom_site_label"], and each atom's index into it in the array "spacegroup
 import contextlib
 import json
 import re
+import zlib
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -24,11 +25,16 @@ if TYPE_CHECKING:
 
 _PREFIX = "gridgen_"
 _MARKS = "gridgen_element"  # the atomic number plus 1, so that 0 marks an atom that was added
-_SITE_COUNT = "gridgen_site_count"  # the length of the list of labels that an atom's index is into
+_LABEL_HASHES = "gridgen_label_hash"  # tells whether an atom's index still leads to its own label
 _KINDS, _LABELS, _SYMBOLS = "spacegroup_kinds", "_atom_site_label", "_atom_site_type_symbol"
 _LABEL_BYTES = 40  # the most that the library keeps
 _OCCUPANCIES = ("occupancy", "occupancies", "occ")  # as ASE's readers and extended XYZ name them
 CHARGES = ("charge", "charges", "partial_charge", "partial_charges", "q", "initial_charges")
+
+
+def _label_hash(label: bytes) -> int:
+    """Never 0, and within the 32-bit integers of ASE's files."""
+    return zlib.crc32(label) >> 1 | 1
 
 
 def _add_labels(atoms: "ase.Atoms", label_bytes: NDArray[Any]) -> None:
@@ -39,7 +45,8 @@ def _add_labels(atoms: "ase.Atoms", label_bytes: NDArray[Any]) -> None:
     atoms.info[_LABELS] = [label.decode(errors="replace") for label, _ in sites]
     atoms.info[_SYMBOLS] = [symbol for _, symbol in sites]
     atoms.arrays[_KINDS] = np.array(kinds)
-    atoms.arrays[_SITE_COUNT] = np.full(len(kinds), len(sites))
+    hashes = [_label_hash(label.encode()[:_LABEL_BYTES]) for label in atoms.info[_LABELS]]
+    atoms.arrays[_LABEL_HASHES] = np.array(hashes)[kinds]
 
 
 def atoms_from(
@@ -85,8 +92,8 @@ def _labels_of(atoms: Any) -> dict[str, Any]:
             label_of_site[kind, _atomic_number(element[0])] = str(label).encode()[:_LABEL_BYTES]
     sites = zip(atoms.arrays[_KINDS].tolist(), atoms.numbers.tolist(), strict=True)
     found = np.array([label_of_site.get(site, b"") for site in sites], np.bytes_)
-    if _SITE_COUNT in atoms.arrays:
-        found[atoms.arrays[_SITE_COUNT] != len(labels)] = b""
+    if _LABEL_HASHES in atoms.arrays:
+        found[atoms.arrays[_LABEL_HASHES] != list(map(_label_hash, found.tolist()))] = b""
     label_bytes = found.view(np.uint8).reshape(len(found), found.itemsize)
     return {"label": label_bytes} if label_bytes.any() else {}
 
@@ -151,7 +158,7 @@ def contents_of(atoms: Any) -> tuple[str, dict[str, Any], dict[str, str]]:
     stated = {
         key[len(_PREFIX) :]: atoms.arrays[key]
         for key in atoms.arrays
-        if key.startswith(_PREFIX) and key not in (_MARKS, _SITE_COUNT)
+        if key.startswith(_PREFIX) and key not in (_MARKS, _LABEL_HASHES)
     }
     for key in atoms.arrays.keys() & _OCCUPANCIES:
         stated["occupancy"] = doubles(key, atoms.arrays[key], None)

@@ -82,10 +82,19 @@ def test_an_atom_that_is_added_or_changed_in_ase_gets_no_others_label(ase):
     atoms = gridgen.read(odd_file("deuterium")[0]).to_ase()
     chain = gridgen.read(odd_file("plain")[0]).to_ase()
     chain.translate([0, 4, 5])
-    assert labels_of(atoms + chain) == ["Si1", "Si2", "D1", "?", "?"]
+    assert labels_of(atoms + chain) == ["Si1", "Si2", "D1", "Si1", "Si2"]  # the chain's own
     atoms.append(ase.Atom("Si", [2, 4, 7]))
     atoms.numbers[1] = 13
     assert labels_of(atoms) == ["Si1", "?", "D1", "?"]
+
+
+def test_joined_atoms_get_no_label_from_a_list_of_the_same_length(ase):
+    def oxygen(label, x):
+        atoms = [{"element": "O", "label": label, "frac": [x, 0, 0]}]
+        path = save("o.json", {"cell": dict.fromkeys("abc", 8), "atoms": atoms})
+        return gridgen.read(path).to_ase()
+
+    assert labels_of(oxygen("Oa", 0) + oxygen("Ob", 0.5)) == ["Oa", "?"]
 
 
 def test_ase_atoms_are_refused_as_a_file_is(ase):
