@@ -1,5 +1,6 @@
 #include "batch/stems.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -229,6 +230,23 @@ static gridgen_status reserve_stems(gg_history *history, bool has_frames, gridge
     return GRIDGEN_OK;
 }
 
+/* Such a stem may have been given by an earlier run, without that guest. */
+static gridgen_status check_blocking_names(const gg_input *input, const gg_history *history,
+                                           const gg_settings *settings, gridgen_error *err)
+{
+    const char *stem = input->entry->stem;
+    if (gg_settings_has_frames(settings) || !ends_in_blocked_guest(stem, settings))
+        return GRIDGEN_OK;
+    char shorter[NAME_MAX + 1];
+    snprintf(shorter, sizeof shorter, "%.*s", gg_path_stem_end(stem), stem);
+    if (!gg_history_find_stem(history, shorter))
+        return GRIDGEN_OK;
+    return gg_bad_input(err,
+                        "%s: its %s.block is also the name of a guest's blocking spheres for %s; "
+                        "rename this input, or give another `output`",
+                        input->source, stem, shorter);
+}
+
 gridgen_status gg_stems_assign(gg_inputs *inputs, gg_history *history, const gg_settings *settings,
                                gridgen_error *err)
 {
@@ -240,6 +258,7 @@ gridgen_status gg_stems_assign(gg_inputs *inputs, gg_history *history, const gg_
     for (size_t n = 0; n < inputs->count; n++) {
         if (!inputs->items[n].entry)
             GG_TRY(give_suffixed_stem(&inputs->items[n], history, err));
+        GG_TRY(check_blocking_names(&inputs->items[n], history, settings, err));
         inputs->items[n].entry->turn = n;
         inputs->items[n].entry->is_input = true;
     }

@@ -104,6 +104,17 @@ def test_an_input_named_after_a_guest_leaves_anothers_blocking_file_alone():
     assert [Path("out", f"{stem}.He.block").exists() for stem in column("stem")] == [True, True]
 
 
+def test_a_stem_from_an_earlier_run_that_would_take_anothers_blocking_file_is_refused():
+    words = ["in", "-o", "out", "--no-grids"]
+    for name in ("in/a.json", "in/a.He.json"):
+        cube(name)
+    batch(*words)
+    words += ["--guest", "He", "--cutoff", 5, "--blocking"]
+    assert "in/a.He.json: its a.He.block is also" in refusal("batch", *words)
+    Path("in/a.He.json").rename("in/b.json")
+    assert batch(*words) == (2, 0, 0) and Path("out/a.He.block").exists()
+
+
 def test_a_later_input_never_takes_a_finished_name():
     cube("b/x.json", 6)
     batch("b", *SMALL)
