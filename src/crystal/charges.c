@@ -12,25 +12,22 @@ static const double NET_ROUNDING = 0.01;       /* e: what rounded charges may ad
 
 enum { ATOMS_NAMED = 4 };
 
-typedef bool atom_test(const gg_framework *framework, const gg_atom *atom);
+typedef bool atom_test(const gg_atom *atom);
 
-static bool lacks_charge(const gg_framework *framework, const gg_atom *atom)
+static bool lacks_charge(const gg_atom *atom)
 {
-    (void)framework;
     return isnan(atom->charge);
 }
 
-static bool has_absurd_charge(const gg_framework *framework, const gg_atom *atom)
+static bool has_absurd_charge(const gg_atom *atom)
 {
-    (void)framework;
     return fabs(atom->charge) > LARGEST_CHARGE;
 }
 
-/* Without overlaps, a full atom's weight is under 1 only because its file says so. */
-static bool is_doubled(const gg_framework *framework, const gg_atom *atom)
+/* Under `disorder=all`, a doubled atom keeps its full weight. */
+static bool shares_weight(const gg_atom *atom)
 {
-    return framework->provenance.overlaps > 0 && atom->blocks && atom->occupancy == 1 &&
-           atom->weight < 1;
+    return atom->is_doubled && atom->blocks && atom->weight < 1;
 }
 
 typedef struct {
@@ -45,7 +42,7 @@ static atom_list list_atoms(const gg_framework *framework, atom_test *is_faulty)
     size_t length = 0;
     for (size_t n = 0; n < framework->atom_count; n++) {
         const gg_atom *atom = &framework->atoms[n];
-        if (!is_faulty(framework, atom) || list.count++ >= ATOMS_NAMED)
+        if (!is_faulty(atom) || list.count++ >= ATOMS_NAMED)
             continue;
         char value[32] = "";
         if (!isnan(atom->charge))
@@ -83,9 +80,9 @@ static gridgen_status check_sizes(const gg_framework *framework, gridgen_error *
                         absurd.count, gg_plural(absurd.count), LARGEST_CHARGE, absurd.names);
 }
 
-double gg_duplicate_charge(const gg_framework *framework, const gg_atom *atom)
+double gg_duplicate_charge(const gg_atom *atom)
 {
-    return is_doubled(framework, atom) ? (1 - atom->weight) * atom->charge : 0;
+    return shares_weight(atom) ? (1 - atom->weight) * atom->charge : 0;
 }
 
 /* With doubled atoms counted in full. */
@@ -101,7 +98,7 @@ double gg_net_charge(const gg_framework *framework)
 {
     double net = listed_net_charge(framework);
     for (size_t n = 0; n < framework->atom_count; n++)
-        net -= gg_duplicate_charge(framework, &framework->atoms[n]);
+        net -= gg_duplicate_charge(&framework->atoms[n]);
     return net;
 }
 
@@ -120,10 +117,10 @@ static gridgen_status check_doubled(const gg_framework *framework, gridgen_error
         return GRIDGEN_OK;
     return gg_bad_input(err,
                         "the charges balance only if overlapping atoms all count in full: %s; "
-                        "counted once, they leave a net charge of %+.4g e. Keep one atom of each "
-                        "overlap and assign the charges anew, or take the file as listed with "
-                        "`disorder=all`",
-                        list_atoms(framework, is_doubled).names, net);
+                        "with those other than H counted once, the net charge is %+.4g e. Keep one "
+                        "atom of each overlap and assign the charges anew, or take the file as "
+                        "listed with `disorder=all`",
+                        list_atoms(framework, shares_weight).names, net);
 }
 
 static const double *pick_blocking(const void *atoms, size_t index)
@@ -217,7 +214,7 @@ gridgen_status gg_check_neutral(const gg_framework *framework, gridgen_error *er
     const double net = gg_net_charge(framework);
     if (!is_over_limit(framework, net))
         return GRIDGEN_OK;
-    const atom_list doubled = list_atoms(framework, is_doubled);
+    const atom_list doubled = list_atoms(framework, shares_weight);
     return gg_bad_input(err,
                         "the cell has a net charge of %+.4g e, which is over %g e an atom; add the "
                         "%s that it lacks, or assign the charges anew to the atoms that it has%s%s",

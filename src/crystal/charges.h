@@ -7,7 +7,7 @@
 
 /* Doubled atoms share one atom's charge, as they share its mass. This is the part of an atom's
  * listed charge, in e, that therefore does not count; 0 unless the atom is doubled. */
-double gg_duplicate_charge(const gg_framework *framework, const gg_atom *atom);
+double gg_duplicate_charge(const gg_atom *atom);
 
 /* The net charge of one cell in e: each charge times its occupancy, less the duplicates. NaN if an
  * atom lacks a charge. */

@@ -22,6 +22,7 @@ typedef struct {
     uint32_t label;      /* where its label starts in the framework's `labels`; 0 for none */
     uint32_t site;       /* while reading, the listed site that it is a copy of */
     bool blocks;         /* it takes up space; the minor forms of a disordered part do not */
+    bool is_doubled;     /* it is one of the `overlaps` below */
     bool has_own_radius; /* from the file or by its label, not by its element */
     /* Set where reading the elements, positions and occupancies again would not give the same
      * value, so that a writer has to store it. */

@@ -68,7 +68,7 @@ static double *weighted_charges(const gg_framework *framework, gg_charge_use use
         const gg_atom *atom = &framework->atoms[n];
         if (use == GG_FOR_POTENTIAL)
             values[n] = atom->occupancy * atom->charge;
-        values[n] -= gg_duplicate_charge(framework, atom);
+        values[n] -= gg_duplicate_charge(atom);
     }
     return values;
 }

@@ -51,7 +51,15 @@ static void count_crowded(overlap_search *work, gg_overlaps *overlaps)
     }
 }
 
-gridgen_status gg_count_overlaps(const gg_framework *framework, double reach, bool only_full,
+static void mark_doubled(const overlap_search *work, gg_atom *atoms)
+{
+    for (size_t i = 0; i < work->framework->atom_count; i++)
+        atoms[i].is_doubled = work->crowded[i];
+    for (size_t n = 0; n < work->apart.count; n++)
+        atoms[work->atom_of[n]].is_doubled = work->touched[n];
+}
+
+gridgen_status gg_count_overlaps(gg_framework *framework, double reach, bool only_full,
                                  gg_overlaps *overlaps, gridgen_error *err)
 {
     const size_t count = framework->atom_count;
@@ -67,6 +75,8 @@ gridgen_status gg_count_overlaps(const gg_framework *framework, double reach, bo
     if (has_memory) {
         pick_atoms_apart(&work, only_full);
         count_crowded(&work, overlaps);
+        if (only_full)
+            mark_doubled(&work, framework->atoms);
     }
     gg_nearby_free(&work.apart);
     free(work.atom_of);

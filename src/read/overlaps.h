@@ -10,8 +10,9 @@ typedef struct {
 } gg_overlaps;
 
 /* Counts the atoms that are closer than `reach` to another: among all, or only among the full atoms
- * other than H. It is exact and linear even for a heap of them at one point. */
-gridgen_status gg_count_overlaps(const gg_framework *framework, double reach, bool only_full,
+ * other than H, which it also marks as doubled. It is exact and linear even for a heap of them at
+ * one point. */
+gridgen_status gg_count_overlaps(gg_framework *framework, double reach, bool only_full,
                                  gg_overlaps *overlaps, gridgen_error *err);
 
 #endif

@@ -89,6 +89,8 @@ def test_doubled_atoms_share_their_own_charge():
     assert volts_and_heat(doubled) == (approx(volts, abs=0.002), approx(heat, abs=0.02))
     assert report("info", doubled, "-o", "written.cif")["net_charge"] == approx(0)
     assert report("info", "written.cif")["net_charge"] == approx(0)
+    report("info", doubled, "-o", "written.json")
+    assert report("info", "written.json")["net_charge"] == approx(0)
     assert report("info", doubled, "--disorder", "all")["net_charge"] == approx(-0.4)
 
 
@@ -99,6 +101,16 @@ def test_charges_that_count_both_doubled_atoms_are_refused(flags):
     assert "overlapping atoms" in message and "O1 (atom 3" in message
     assert "overlapping atoms" in report("info", path)["warnings"][-1]
     assert report("run", path, "--shape", 2, *flags, "--disorder", "all")["atoms"] == 3
+
+
+def test_an_overlap_elsewhere_leaves_a_weighted_atom_its_charge():
+    atoms = [
+        {"element": "Zn", "frac": [0, 0, 0], "charge": 0.4, "energy_weight": 0.5},
+        {"element": "O", "frac": [0.2, 0, 0], "charge": -0.4},
+        *({"element": "C", "frac": [0.5, 0.5, z], "charge": 0} for z in (0.5, 0.57)),
+    ]
+    found = report("info", save("a.json", {"cell": dict.fromkeys("abc", 10), "atoms": atoms}))
+    assert (found["overlaps"], found["net_charge"]) == (2, approx(0))
 
 
 def test_a_net_charge_names_the_doubled_atoms():
