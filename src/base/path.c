@@ -1,5 +1,7 @@
 #include "base/path.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -74,4 +76,15 @@ bool gg_path_same_file(const char *a, const char *b)
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
            first.st_ino == second.st_ino;
+}
+
+bool gg_path_same_place(const char *a, const char *b)
+{
+    if (strcmp(gg_path_name(a), gg_path_name(b)) != 0)
+        return false;
+    const char *paths[] = {a, b};
+    char folders[2][PATH_MAX];
+    for (int n = 0; n < 2; n++)
+        snprintf(folders[n], PATH_MAX, "%.*s.", (int)(gg_path_name(paths[n]) - paths[n]), paths[n]);
+    return strcmp(a, b) == 0 || gg_path_same_file(folders[0], folders[1]);
 }

@@ -26,4 +26,7 @@ char *gg_path_from(const char *file, const char *path);
 /* True if both exist and are one file, whatever links lead to it. */
 bool gg_path_same_file(const char *a, const char *b);
 
+/* True if both name the same entry of one folder, whether or not that file exists yet. */
+bool gg_path_same_place(const char *a, const char *b);
+
 #endif

@@ -293,8 +293,9 @@ def test_grid_in_bohr_keeps_its_values_in_angstrom():
     assert np.abs(cube.values.ravel() - exact).max() <= VALUE
 
 
-def test_of_two_options_with_one_file_the_last_holds_as_in_zeopp():
-    done = call("network", "-res", "-resex", "in/c.json")
+@pytest.mark.parametrize("name", [[], ["./in/../in/c.res"]])
+def test_of_two_options_with_one_file_the_last_holds_as_in_zeopp(name):
+    done = call("network", "-res", "-resex", *name, "in/c.json")
     assert len(Path("in/c.res").read_text().split()) == 10
     assert "a later -resex replaces" in done.stderr and done.stdout.count("c.res") == 1
 

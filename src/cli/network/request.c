@@ -193,7 +193,8 @@ static void drop_overwritten_outputs(gg_network_request *request)
     size_t kept = 0;
     for (size_t n = 0; n < request->output_count; n++) {
         size_t later = n + 1;
-        while (later < request->output_count && strcmp(outputs[later].path, outputs[n].path) != 0)
+        while (later < request->output_count &&
+               !gg_path_same_place(outputs[later].path, outputs[n].path))
             later++;
         if (later == request->output_count) {
             outputs[kept++] = outputs[n];
