@@ -152,8 +152,10 @@ void gg_settle_energy_options(gridgen_options *options, const gg_option *latest)
         options->asked.blocking = options->blocking;
     else if (strcmp(latest->about.name, "guest_blocking") == 0)
         options->asked.guest_blocking = energy->blocking;
-    else if (latest->about.key && strncmp(latest->about.key, "pores", 5) == 0)
+    else if (strcmp(latest->about.name, "pores") == 0)
         options->asked.pores = options->pores;
+    else if (latest->about.key && strncmp(latest->about.key, "pores.", 6) == 0)
+        options->asked.pores |= !gg_option_is_off(latest, options);
     if (energy->guests[0]) {
         energy->blocking = options->asked.blocking || options->asked.guest_blocking;
         options->blocking = options->asked.blocking && is_given(options, "probe");

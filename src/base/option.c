@@ -38,11 +38,11 @@ void gg_options_preset(const gg_option *table, void *values)
 gridgen_status gg_option_read(const gg_option *table, const gg_option *option, const cJSON *value,
                               const char *config, void *values, gridgen_error *err)
 {
-    const gg_option *section = section_switch(table, option);
-    if (section)
-        *(bool *)((char *)values + section->offset) = true;
     gridgen_status status =
         option->type->read(option, value, config, (char *)values + option->offset, err);
+    const gg_option *section = section_switch(table, option);
+    if (section && !gg_option_is_off(option, values))
+        *(bool *)((char *)values + section->offset) = true;
     if (status != GRIDGEN_OK && config && option->about.key)
         gg_error_prefix(err, "%s", option->about.key);
     else if (status != GRIDGEN_OK)

@@ -67,8 +67,16 @@ const gg_option *gg_option_named(const gg_option *table, const char *name, size_
 /* Gives zeroed `values` their presets. */
 void gg_options_preset(const gg_option *table, void *values);
 
-/* Reads a value, and turns on the switch that is its section: "pores.probes" implies "pores". The
- * message starts with the option's name, or with its key if there is a `config`. */
+/* True if the option is a switch, and is off among `values`. */
+static inline bool gg_option_is_off(const gg_option *option, const void *values)
+{
+    return option->type == &gg_switch_option &&
+           !*(const bool *)((const char *)values + option->offset);
+}
+
+/* Reads a value. Unless that turns a switch off, it also turns on the switch that is its section:
+ * "pores.probes" implies "pores". The message starts with the option's name, or with its key if
+ * there is a `config`. */
 gridgen_status gg_option_read(const gg_option *table, const gg_option *option, const cJSON *value,
                               const char *config, void *values, gridgen_error *err);
 

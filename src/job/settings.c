@@ -82,14 +82,25 @@ gridgen_status gg_settings_apply_flag(gg_settings *settings, size_t index, const
     return gridgen_options_set(settings->options, gg_setting_at(index)->name, text, err);
 }
 
-/* True if the command line has the key's own flag, or the flag that excludes it. */
+/* True if the key of `inner` lies in the section `outer`, as "pores.graph" does in "pores". */
+static bool is_within(const gridgen_option *inner, const gridgen_option *outer)
+{
+    if (!inner->key || !outer->key)
+        return false;
+    const size_t length = strlen(outer->key);
+    return strncmp(inner->key, outer->key, length) == 0 && inner->key[length] == '.';
+}
+
+/* True if the command line has the key's own flag or the flag that excludes it, or has turned the
+ * key's section off. */
 static bool is_overridden(const gg_settings *settings, const gridgen_option *keyed)
 {
     const gridgen_option *flag;
     for (size_t index = 0; (flag = gg_setting_at(index)); index++)
         if (settings->is_given_by_flag[index] &&
             (strcmp(flag->name, keyed->name) == 0 ||
-             (flag->excludes && strcmp(flag->excludes, keyed->name) == 0)))
+             (flag->excludes && strcmp(flag->excludes, keyed->name) == 0) ||
+             (is_within(keyed, flag) && !gg_settings_want(settings, flag->name))))
             return true;
     return false;
 }
@@ -97,11 +108,9 @@ static bool is_overridden(const gg_settings *settings, const gridgen_option *key
 /* True if the key is a section, such as "pores", and the command line has a flag from within it. */
 static bool has_flag_in_section(const gg_settings *settings, const gridgen_option *keyed)
 {
-    const size_t length = strlen(keyed->key);
     const gridgen_option *flag;
     for (size_t index = 0; (flag = gg_setting_at(index)); index++)
-        if (settings->is_given_by_flag[index] && flag->key &&
-            strncmp(flag->key, keyed->key, length) == 0 && flag->key[length] == '.')
+        if (settings->is_given_by_flag[index] && is_within(flag, keyed))
             return true;
     return false;
 }

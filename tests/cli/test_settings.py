@@ -67,6 +67,22 @@ def test_a_flag_of_the_pores_never_turns_them_off(pores, flags, has_pores):
     assert ("pores" in result) == has_pores
 
 
+@pytest.mark.parametrize(
+    ("keys", "flags", "has_pores"),
+    [
+        ({}, "--graph=false", False),
+        ({}, "--blocking --graph=false --guest He", False),
+        ({"pores": False}, "--labels=false", False),
+        ({"pores": {"graph": True, "probes": [1]}}, "--pores=false", False),
+        ({"pores": {"graph": True}}, "--graph=false", True),
+        ({"pores": {"distribution": False}}, "", True),
+    ],
+)
+def test_a_switch_that_is_off_does_not_turn_the_pores_on(keys, flags, has_pores):
+    result = report("run", config(**keys), "--shape", 2, "--cutoff", 5, *flags.split())
+    assert ("pores" in result) == has_pores and "graph" not in result.get("pores", {})
+
+
 def test_a_flag_turns_a_switch_off():
     path = config(nearest=True, view=False, grid={"shape": 2})
     with h5py.File(report("run", path, "--nearest=false", "--no-view=false")["output"]) as file:
@@ -152,6 +168,7 @@ def test_bad_usage(words, cause):
         ("run cube.json --shape 2 --temperature 77 --no-charges", "--temperature --no-charges"),
         ("run cube.json --shape 2 --cutoff 5 --blocking", ""),
         ("run job/config.json --temperature 77", ""),
+        ("run ion.json --shape 2 --potential --force-field uff --tail", "--tail"),
         ("batch cube.json -o out --no-grids --potential --labels", "--potential --labels"),
         ("batch cube.json -o out --config table.json --compress --probe 1", "--compress"),
         ("batch cube.json -o out --no-grids --labels --quiet", ""),
@@ -162,6 +179,7 @@ def test_bad_usage(words, cause):
 def test_a_flag_that_does_nothing_gets_a_warning(words, unused):
     report("run", save("cube.json", CUBE), "--shape", 2, "-o", "field.h5")
     config(adsorption={"guests": ["He"], "cutoff": 5}, grid={"shape": 2})
+    save("ion.json", CUBE | {"atoms": [CUBE["atoms"][0] | {"charge": 0.5}]})
     save("table.json", {"grids": False, "nearest": True})
     done = call(*words.split())
     assert done.returncode == 0

@@ -108,6 +108,7 @@ static gridgen_status analyse(network_state *run, gridgen_error *err)
     for (int n = 0; n < request->probes.count; n++)
         end += sprintf(end, "%s%s", n ? "," : "",
                        gg_text_from_number(request->probes.values[n], number));
+    GG_TRY(gridgen_options_set(options, "pores", "true", err));
     GG_TRY(gridgen_options_set(options, "diameters_only", end > probes ? "false" : "true", err));
     if (end > probes)
         GG_TRY(gridgen_options_set(options, "probe", probes, err));
