@@ -258,7 +258,7 @@ static gridgen_status put_in_order(gg_inputs *inputs, gridgen_error *err)
 {
     if (inputs->count == 0)
         return gg_bad_input(err, "there is no structure file among the inputs; a search of a "
-                                 "folder goes by the extensions that `man gridgen` lists");
+                                 "folder goes by the extensions in `man gridgen-framework`");
     drop_repeats(inputs);
     qsort(inputs->items, inputs->count, sizeof *inputs->items, compare_sources);
     inputs->by_id = calloc(inputs->count, sizeof(gg_input *));

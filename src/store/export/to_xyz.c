@@ -34,7 +34,7 @@ gridgen_status gg_export_xyz(gg_export *export, gridgen_error *err)
     if (!graph)
         return gg_bad_input(err,
                             "%s: it holds no pore graph; make it again with `gridgen run --graph`, "
-                            "or write only its atoms with `gridgen info -o`",
+                            "or for the atoms alone give its structure file to `gridgen info -o`",
                             export->input);
     gg_pending *file;
     gridgen_status status = gg_export_open_file(export, strdup(export->output), 0, &file, err);
