@@ -19,7 +19,7 @@ typedef struct {
     bool regions_touch; /* the map divides connected space, so each corner needs an ascent */
 } gg_outline;
 
-/* Appends the gg_corners of any tile, in the order of their regions. False without memory. */
+/* Appends a gg_corner for each corner of any tile, ordered by region. False without memory. */
 bool gg_add_tile_corners(const gg_outline *outline, const gg_tile *tile, gg_array *corners);
 
 /* Appends, tile by tile, those of every measured tile that holds a region besides the widest. False
