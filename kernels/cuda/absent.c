@@ -101,25 +101,25 @@ void gg_cuda_buffer_close(gg_cuda_buffer *buffer)
 {
 }
 
-void *gg_cuda_energy_stream(const gg_cuda_energy *gpu)
+void *gg_cuda_energy_stream(const gg_cuda_energy *workspace)
 {
     return NULL;
 }
 
-bool gg_cuda_potential_load(gg_cuda_energy *gpu, gg_cuda_buffer **buffer, gg_ewald_args *args,
+bool gg_cuda_potential_load(gg_cuda_energy *workspace, gg_cuda_buffer **buffer, gg_ewald_args *args,
                             gg_cuda_fault *fault)
 {
     return not_compiled_in(fault);
 }
 
-bool gg_cuda_potential_fill(gg_cuda_energy *gpu, const gg_ewald_args *args, int32_t first_plane,
-                            int32_t planes, float *volts, const gridgen_gpu_memory *memory,
-                            gg_cuda_fault *fault)
+bool gg_cuda_potential_fill(gg_cuda_energy *workspace, const gg_ewald_args *args,
+                            int32_t first_plane, int32_t planes, float *volts,
+                            const gridgen_gpu_memory *memory, gg_cuda_fault *fault)
 {
     return not_compiled_in(fault);
 }
 
-bool gg_cuda_table_launch(gg_cuda_energy *gpu, const gg_table_job *job, gg_cuda_fault *fault)
+bool gg_cuda_table_launch(gg_cuda_energy *workspace, const gg_table_job *job, gg_cuda_fault *fault)
 {
     return not_compiled_in(fault);
 }
@@ -130,7 +130,7 @@ bool gg_cuda_molecules_launch_bricks(const gg_molecule_args *args, const gg_cuda
     return not_compiled_in(fault);
 }
 
-bool gg_cuda_molecules_fill(gg_cuda_energy *gpu, const gg_molecule_args *args,
+bool gg_cuda_molecules_fill(gg_cuda_energy *workspace, const gg_molecule_args *args,
                             const gg_energy_slab *slab, const gridgen_gpu_memory *memory,
                             gg_cuda_fault *fault)
 {
@@ -185,40 +185,42 @@ bool gg_cuda_pores_count_sizes(gg_cuda_pores *pores, const gg_size_task *task, g
     return not_compiled_in(fault);
 }
 
-bool gg_cuda_energy_open(gg_cuda_energy **gpu, bool sleeps, gg_cuda_fault *fault)
+bool gg_cuda_energy_open(gg_cuda_energy **workspace, bool sleeps, gg_cuda_fault *fault)
 {
-    *gpu = NULL;
+    *workspace = NULL;
     return not_compiled_in(fault);
 }
 
-void gg_cuda_energy_close(gg_cuda_energy *gpu)
+void gg_cuda_energy_close(gg_cuda_energy *workspace)
 {
 }
 
-bool gg_cuda_energy_load(gg_cuda_energy *gpu, const gg_energy_args *args, gg_cuda_fault *fault)
-{
-    return not_compiled_in(fault);
-}
-
-bool gg_cuda_energy_fill(gg_cuda_energy *gpu, const gg_energy_slab *slab, const gg_tile_shape *tile,
-                         const gridgen_gpu_memory *memory, gg_cuda_fault *fault)
+bool gg_cuda_energy_load(gg_cuda_energy *workspace, const gg_energy_args *args,
+                         gg_cuda_fault *fault)
 {
     return not_compiled_in(fault);
 }
 
-bool gg_cuda_energy_send_bricks(gg_cuda_energy *gpu, const gg_brick_job *job,
+bool gg_cuda_energy_fill(gg_cuda_energy *workspace, const gg_energy_slab *slab,
+                         const gg_tile_shape *tile, const gridgen_gpu_memory *memory,
+                         gg_cuda_fault *fault)
+{
+    return not_compiled_in(fault);
+}
+
+bool gg_cuda_energy_send_bricks(gg_cuda_energy *workspace, const gg_brick_job *job,
                                 gg_cuda_bricks *bricks, gg_cuda_fault *fault)
 {
     return not_compiled_in(fault);
 }
 
-bool gg_cuda_energy_launch_bricks(gg_cuda_energy *gpu, const gg_cuda_bricks *bricks,
+bool gg_cuda_energy_launch_bricks(gg_cuda_energy *workspace, const gg_cuda_bricks *bricks,
                                   gg_cuda_fault *fault)
 {
     return not_compiled_in(fault);
 }
 
-bool gg_cuda_energy_summarise(gg_cuda_energy *gpu, const gg_cuda_bricks *bricks,
+bool gg_cuda_energy_summarise(gg_cuda_energy *workspace, const gg_cuda_bricks *bricks,
                               const gg_brick_summary **summaries, gg_cuda_fault *fault)
 {
     return not_compiled_in(fault);
