@@ -86,8 +86,10 @@ static bool print_error(FILE *out, const gg_record *record, const gg_record *run
 {
     if (!print_start(out, record, record->name, record->message))
         return false;
-    for (const char *comma = run->columns; comma; comma = strchr(comma + 1, ','))
-        putc(',', out);
+    putc(',', out);
+    for (const char *letter = run->columns; *letter; letter++)
+        if (*letter == ',')
+            putc(',', out);
     return print_end(out, record, run);
 }
 
